@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+
+#include "harness/values/scalar.hpp"
+
+namespace clcheck {
+
+enum class Verdict : uint8_t { Right, Doubtful, Wrong };
+
+// The results that the specification allows for one scalar, as ranges of bit patterns.
+// A doubtful range holds results that it does not clearly forbid, or that the CTS rejects: they warn.
+class Allowed {
+  public:
+    struct Range {
+        uint64_t low;
+        uint64_t high;
+        bool doubtful;
+    };
+
+    // Empty, to be added to. The first value added is the one that a driver most likely gives.
+    explicit Allowed(Type type) : type_(type) {}
+
+    // The value; any NaN for a NaN.
+    static Allowed value(Scalar value) { return Allowed(value.type).add(value); }
+    static Allowed bits(Scalar value) { return Allowed(value.type).add_bits(value.bits, value.bits); }
+    static Allowed anything(Type type) { return Allowed(type).add_bits(0, mask_of(type)); }
+    // A value that was only copied: a NaN that comes out as another NaN is doubtful.
+    static Allowed copy_of(Scalar value);
+
+    Allowed& add(Scalar value) { return value.is_nan() ? add_nan() : add_bits(value.bits, value.bits); }
+    Allowed& add(const Allowed& other);
+    Allowed& add_bits(uint64_t low, uint64_t high) {
+        if (count_ > 0) return merge({low, high, false});
+        likely_ = low;
+        ranges_[count_++] = {low, high, false};
+        return *this;
+    }
+    // Every number from low to high; both zeros where they lie between.
+    Allowed& add_between(Scalar low, Scalar high);
+    Allowed& add_nan();
+    Allowed& add_zeros();
+    Allowed& add_doubtful(const Allowed& other, const char* why);
+    // Whatever is not allowed so far warns and does not fail.
+    Allowed& or_warn(const char* why) { return add_doubtful(anything(type_), why); }
+
+    Type type() const { return type_; }
+    std::span<const Range> ranges() const { return {ranges_.data(), count_}; }
+    uint64_t likely() const { return likely_; }
+    const char* doubt() const { return doubt_; }
+    bool is_anything() const {
+        return ranges_[0].low == 0 && ranges_[0].high == mask_of(type_) && !ranges_[0].doubtful;
+    }
+    Verdict verdict(uint64_t bits) const;
+
+    // A wrong result to fill an output with, so that an unwritten one cannot pass.
+    uint64_t poison() const;
+
+  private:
+    Allowed& merge(Range range);
+
+    Type type_;
+    uint8_t count_ = 0;
+    uint64_t likely_ = 0;
+    const char* doubt_ = nullptr;
+    // Three flushed operands give the most separate ranges.
+    std::array<Range, 12> ranges_;
+};
+
+std::string describe(const Allowed& allowed);
+
+}  // namespace clcheck
