@@ -1,0 +1,125 @@
+#pragma once
+
+#include <limits>
+
+#include "harness/catalogue/capabilities.hpp"
+#include "harness/catalogue/trial.hpp"
+
+namespace clcheck {
+
+enum class Level : uint8_t { Smoke, Quick, Full };
+
+inline constexpr std::array<std::string_view, 3> level_names = {"smoke", "quick", "full"};
+inline std::string_view name_of(Level level) { return level_names.at(static_cast<size_t>(level)); }
+
+template <typename Value>
+Value by_level(Level level, Value smoke, Value quick, Value full) {
+    if (level == Level::Smoke) return smoke;
+    return level == Level::Quick ? quick : full;
+}
+
+struct Case {
+    // suite.function.signature.variant
+    std::string id;
+    // The lowest level that holds it.
+    Level level = Level::Quick;
+    // Compile cost, where one plain integer call is 1. Packs and shards are balanced by it.
+    float cost = 1;
+    // What the group knows it by.
+    uint32_t key = 0;
+};
+
+// A run of consecutive steps or items.
+struct Window {
+    size_t first = 0;
+    size_t count = std::numeric_limits<uint32_t>::max();
+
+    bool holds(size_t index) const { return index >= first && index - first < count; }
+    bool operator==(const Window&) const = default;
+};
+
+// The part of a case's inputs to run. All of them, except while a reproducer is cut down.
+struct Focus {
+    Window steps;
+    Window items;
+
+    bool operator==(const Focus&) const = default;
+};
+
+struct Context {
+    const Capabilities& device;
+    Level level;
+    uint64_t seed;
+    Focus focus{};
+};
+
+// Runs and judges trials on a built program.
+class Runner {
+  public:
+    virtual ~Runner() = default;
+    // The largest work-group that the kernel can run with.
+    virtual size_t group_limit(const std::string& kernel) = 0;
+    virtual void run(const Trial& trial) = 0;
+};
+
+struct Program {
+    std::string source;
+    // Beside the language version, which every program gets.
+    std::string options;
+    // For each case, its part of the source.
+    std::vector<std::string> excerpts;
+    std::function<void(Runner&)> run;
+};
+
+// What the specification says, and where.
+struct Rule {
+    std::string anchor;
+    std::string statement;
+
+    std::string link() const;
+};
+
+// Cases that can share a program: one variant of a row, or a procedure.
+class Group {
+  public:
+    virtual ~Group() = default;
+
+    // Empty if the device can run the case; else the reason for the Skip.
+    virtual std::string lacks(const Case& member, const Capabilities& device) const = 0;
+    virtual Program program(std::span<const Case* const> members, const Context& context) const = 0;
+    // The types that the case loads and stores around its call, for the canary.
+    virtual std::vector<VectorType> scaffolding(const Case& member) const = 0;
+
+    // Stands for the function in a selector, as `vload` does for `vload4`.
+    std::vector<std::string> families;
+    Rule rule;
+    std::vector<Case> cases;
+};
+
+// A case's place in the catalogue.
+struct CaseRef {
+    uint32_t group;
+    uint32_t member;
+
+    auto operator<=>(const CaseRef&) const = default;
+};
+
+class Catalogue {
+  public:
+    void add(std::unique_ptr<Group> group);
+
+    const std::vector<std::unique_ptr<Group>>& groups() const { return groups_; }
+    const Group& group(size_t index) const { return *groups_.at(index); }
+    const Case& operator[](CaseRef place) const { return group(place.group).cases.at(place.member); }
+
+  private:
+    std::vector<std::unique_ptr<Group>> groups_;
+};
+
+std::string case_id(std::string_view suite, std::string_view function, std::string_view signature,
+                    std::string_view variant);
+
+using IdParts = std::array<std::string_view, 4>;
+IdParts parts_of(std::string_view id);
+
+}  // namespace clcheck

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "harness/values/allowed.hpp"
+#include "harness/values/column.hpp"
+
+namespace clcheck {
+
+// What the scalars of one output may be.
+struct Expectation {
+    // One right answer for each; a driver that gives these bits needs no further look.
+    Column likely;
+    // What each holds before the launch.
+    Column poison;
+    // Zero where any result is allowed, or where the kernel must not write.
+    std::vector<uint8_t> counts;
+    // Asked only where the bits differ from the likely ones.
+    std::function<Allowed(size_t)> allowed;
+
+    Expectation(Type type, size_t size) : likely(type, size), poison(type, size), counts(size) {}
+
+    void set(size_t index, const Allowed& results) {
+        likely.set(index, results.likely());
+        poison.set(index, results.poison());
+        counts[index] = results.is_anything() ? 0 : 1;
+    }
+};
+
+std::shared_ptr<const Expectation> expect(std::vector<Allowed> results);
+
+// Where an output scalar comes from, for the report of a failure.
+struct Origin {
+    std::string inputs;
+    unsigned lane = 0;
+    // Which of the step's items it belongs to.
+    size_t item = 0;
+};
+
+// A run of scalars in a buffer, and what they must be after the launches.
+struct Check {
+    // The case's place in its pack, and the step's in its case.
+    size_t member = 0;
+    size_t step = 0;
+    std::shared_ptr<const Expectation> expectation;
+    size_t first = 0;
+    size_t count = 0;
+    // So many at the start were judged by an earlier trial.
+    size_t repeated = 0;
+    std::function<Origin(size_t)> origin;
+
+    size_t buffer = 0;
+    size_t offset = 0;
+};
+
+// Bytes that the kernel must leave alone.
+struct Fence {
+    size_t member;
+    size_t step;
+    size_t buffer;
+    size_t offset;
+    size_t size;
+    bool follows_output;
+};
+
+struct BufferHandle {
+    size_t index;
+};
+
+struct LocalBytes {
+    size_t size;
+};
+
+// Bytes are passed by value.
+using Argument = std::variant<BufferHandle, LocalBytes, Bytes>;
+
+Argument by_value(Scalar value);
+inline Argument by_value(size_t count) { return by_value({Type::UInt, count}); }
+
+struct Launch {
+    std::string kernel;
+    std::vector<Argument> arguments;
+    std::vector<size_t> global;
+    // Empty leaves the choice to the driver.
+    std::vector<size_t> local{};
+    std::vector<size_t> offset{};
+    // A launch on another queue than the one before it waits for that one's event.
+    unsigned queue = 0;
+};
+
+// One experiment on a built program, as plain data: the executor runs it, the judge reads the
+// buffers against it, and a reproducer is the same thing written out as C.
+class Trial {
+  public:
+    struct Buffer {
+        Bytes content;
+        bool written;
+    };
+
+    // Every type's alignment, and the size of a fence.
+    static constexpr size_t alignment = 128;
+
+    BufferHandle input(std::span<const uint8_t> content = {});
+    BufferHandle output();
+    // Memory that kernels pass results through. Only the fence after it is checked.
+    BufferHandle scratch(size_t size);
+    // A buffer that starts with the expected scalars, poisoned, and ends with a fence.
+    BufferHandle output(std::shared_ptr<const Expectation> expectation, const std::string& inputs);
+
+    // These return the offset of what they add.
+    size_t append_input(BufferHandle buffer, std::span<const uint8_t> content);
+    size_t append_output(BufferHandle buffer, Check check);
+
+    // Gives every check and fence to one case.
+    void assign(size_t member, size_t step);
+
+    std::vector<Buffer> buffers;
+    std::vector<Launch> launches;
+    std::vector<Check> checks;
+    std::vector<Fence> fences;
+
+  private:
+    void append_fence(BufferHandle buffer, const Check& owner, bool follows_output);
+    size_t append_poison(BufferHandle buffer, Check check);
+};
+
+constexpr size_t aligned(size_t size, size_t alignment = Trial::alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/catalogue/group.hpp"
+
+namespace clcheck {
+
+// Cases of one group that are built as one program.
+struct Pack {
+    uint32_t group = 0;
+    // Rising.
+    std::vector<uint32_t> members;
+};
+
+double cost_of(const Pack& pack, const Catalogue& catalogue);
+
+// The members as --pack-with takes them: "0-5,8".
+std::string member_ranges(const Pack& pack);
+Pack pack_with(CaseRef member, std::string_view ranges, const Catalogue& catalogue);
+
+// The selection in the largest packs that any driver gets. They are the same on every machine.
+std::vector<Pack> blocks_of(const std::vector<CaseRef>& selection, const Catalogue& catalogue);
+
+// Splits a block evenly into packs of the size that suits the driver, or of `max_cases` if that is not 0.
+std::vector<Pack> packs_of(const Pack& block, const Catalogue& catalogue, const Capabilities& device,
+                           size_t max_cases);
+
+// On any driver, by its own rule.
+size_t most_packs_of(const Pack& block, const Catalogue& catalogue);
+
+}  // namespace clcheck

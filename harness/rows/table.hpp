@@ -1,0 +1,18 @@
+#pragma once
+
+#include "harness/rows/tuples.hpp"
+
+namespace clcheck {
+
+// Tuples as the device reads them, one column an argument, and the allowed results.
+// A vector is as many consecutive scalars as it has lanes, so one table serves every width.
+struct Table {
+    size_t tuples = 0;
+    std::vector<std::shared_ptr<const Column>> arguments;
+    std::vector<std::shared_ptr<const Expectation>> results;
+};
+
+// Asks the oracle once for each distinct tuple.
+Table tabulate(const Row& row, const Overload& overload, const Tuples& tuples, const Context& context);
+
+}  // namespace clcheck

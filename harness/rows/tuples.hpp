@@ -1,0 +1,34 @@
+#pragma once
+
+#include "harness/rows/row.hpp"
+
+namespace clcheck {
+
+// Every width divides it, so a place in a block of this many tuples is the same lane in every block.
+constexpr size_t block_size = 48;
+
+// The arguments of many calls, lane by lane.
+struct Tuples {
+    size_t arity = 0;
+    size_t distinct = 0;
+    std::vector<Scalar> scalars;
+    // The sequence that the device sees, as indexes of the distinct tuples.
+    std::vector<uint32_t> order;
+
+    std::span<const Scalar> operator[](size_t index) const { return {scalars.data() + index * arity, arity}; }
+    uint32_t add(std::span<const Scalar> tuple) {
+        scalars.insert(scalars.end(), tuple.begin(), tuple.end());
+        return static_cast<uint32_t>(distinct++);
+    }
+};
+
+// Overloads with the same key get the same tuples from `loaded_tuples`, and the same results.
+std::string sharing_key(const Row& row, const Overload& overload);
+
+// Special values and their cross product, in every lane; every input where there are few; random ones.
+Tuples loaded_tuples(const Row& row, const Overload& overload, const Context& context);
+
+// Whole calls on special values whose results are defined.
+Tuples constant_tuples(const Row& row, const Overload& overload, const Context& context, size_t calls);
+
+}  // namespace clcheck

@@ -1,0 +1,144 @@
+#include "harness/select/selection.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_set>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        size_t diagonal = row[0]++;
+        for (size_t column = 1; column < row.size(); ++column) {
+            const size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+// The selectors of as many parts that do match a case, nearest first. Wildcards stay where they match.
+std::vector<std::string> nearest_selectors(const Catalogue& catalogue, const Selector& selector) {
+    constexpr size_t suggestions = 3;
+    const std::vector<std::string>& wanted = selector.parts();
+    std::vector<std::unordered_map<std::string_view, size_t>> distances(wanted.size());
+    std::set<std::pair<size_t, std::string>> best;
+    const auto consider = [&](const IdParts& id, size_t start) {
+        size_t total = 0;
+        for (size_t part = 0; part < wanted.size(); ++part) {
+            const auto [entry, is_new] = distances[part].try_emplace(id[start + part]);
+            if (is_new && !glob_matches(wanted[part], entry->first))
+                entry->second = edit_distance(wanted[part], entry->first);
+            total += entry->second;
+        }
+        if (best.size() == suggestions && total >= best.rbegin()->first) return;
+        std::vector<std::string> parts = wanted;
+        for (size_t part = 0; part < wanted.size(); ++part) {
+            if (distances[part][id[start + part]] > 0) parts[part] = id[start + part];
+        }
+        best.emplace(total, join(parts, "."));
+        if (best.size() > suggestions) best.erase(std::prev(best.end()));
+    };
+    for (const auto& group : catalogue.groups()) {
+        for (const Case& member : group->cases) {
+            IdParts id = parts_of(member.id);
+            for (size_t start = 0; start + wanted.size() <= id.size(); ++start) consider(id, start);
+        }
+        for (const std::string& family : group->families) {
+            if (wanted.size() == 1) consider({family}, 0);
+        }
+    }
+    std::vector<std::string> names;
+    for (const auto& [distance, name] : best) {
+        if (distance <= best.begin()->first + 1) names.push_back(name);
+    }
+    return names;
+}
+
+std::vector<CaseIndex::Hit> hits_of(const CaseIndex& index, const std::string& written) {
+    const Selector selector(written);
+    std::vector<CaseIndex::Hit> hits = index.find(selector);
+    if (hits.empty()) {
+        throw UserError(text("no case matches '{}'; the nearest: {}", selector.written(),
+                             join(nearest_selectors(index.catalogue(), selector), ", ")));
+    }
+    return hits;
+}
+
+std::vector<CaseRef> wished_cases(const CaseIndex& index, const Wish& wish, Level level) {
+    std::vector<CaseRef> cases;
+    Level lowest = Level::Full;
+    for (const auto [place, at_any_level] : hits_of(index, wish.selector)) {
+        lowest = std::min(lowest, index.catalogue()[place].level);
+        if (at_any_level || index.catalogue()[place].level <= level) cases.push_back(place);
+    }
+    if (cases.empty()) {
+        throw UserError(text("'{}' matches no case of the level {}; try --level {}", wish.selector,
+                             name_of(level), name_of(lowest)));
+    }
+    return cases;
+}
+
+}  // namespace
+
+std::optional<CaseRef> CaseIndex::find(std::string_view id) const {
+    if (by_id_.empty()) {
+        for (uint32_t group = 0; group < catalogue_.groups().size(); ++group) {
+            for (uint32_t member = 0; member < catalogue_.group(group).cases.size(); ++member) {
+                by_id_.emplace(lower_case(catalogue_[{group, member}].id), CaseRef{group, member});
+            }
+        }
+    }
+    const auto found = by_id_.find(lower_case(id));
+    return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
+    if (selector.could_be_an_id()) {
+        if (const auto place = find(std::string_view(selector.written()))) return {{*place, true}};
+    }
+    std::vector<Hit> hits;
+    for (uint32_t index = 0; index < catalogue_.groups().size(); ++index) {
+        const Group& group = catalogue_.group(index);
+        for (uint32_t member = 0; member < group.cases.size(); ++member) {
+            const Selector::Match match = selector.match(parts_of(group.cases[member].id), group.families);
+            if (match != Selector::Match::No)
+                hits.push_back({{index, member}, match == Selector::Match::NamesVariant});
+        }
+    }
+    return hits;
+}
+
+std::vector<CaseRef> select_cases(const CaseIndex& index, const std::vector<Wish>& wishes,
+                                  const std::vector<std::string>& exclusions, Level level) {
+    std::vector<CaseRef> cases;
+    std::unordered_set<std::string> seen;
+    for (const Wish& wish : wishes.empty() ? std::vector<Wish>{{"*"}} : wishes) {
+        if (!seen.insert(wish.selector).second) continue;
+        try {
+            std::ranges::copy(wished_cases(index, wish, level), std::back_inserter(cases));
+        } catch (const UserError& error) {
+            throw UserError(wish.origin.empty() ? error.what() : text("{}: {}", wish.origin, error.what()));
+        }
+    }
+    std::ranges::sort(cases);
+    cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
+
+    for (const std::string& exclusion : exclusions) {
+        const std::vector<CaseIndex::Hit> hits = hits_of(index, exclusion);
+        std::erase_if(cases, [&](CaseRef place) {
+            return std::ranges::binary_search(hits, place, {}, &CaseIndex::Hit::place);
+        });
+    }
+    if (cases.empty()) throw UserError("--exclude leaves no case");
+    return cases;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "harness/select/selector.hpp"
+
+namespace clcheck {
+
+// Finds cases by id or selector.
+class CaseIndex {
+  public:
+    struct Hit {
+        CaseRef place;
+        bool at_any_level;
+    };
+
+    explicit CaseIndex(const Catalogue& catalogue) : catalogue_(catalogue) {}
+
+    const Catalogue& catalogue() const { return catalogue_; }
+    // Letter case does not matter.
+    std::optional<CaseRef> find(std::string_view id) const;
+    // A selector that equals an id is never widened.
+    std::vector<Hit> find(const Selector& selector) const;
+
+  private:
+    const Catalogue& catalogue_;
+    mutable std::unordered_map<std::string, CaseRef> by_id_;
+};
+
+// A selector as the user gave it, and where: empty for the command line, else "file:line".
+struct Wish {
+    std::string selector;
+    std::string origin{};
+};
+
+// The cases, in the catalogue's order. No wish means all. Throws UserError, with the nearest names,
+// for a selector that matches nothing.
+std::vector<CaseRef> select_cases(const CaseIndex& index, const std::vector<Wish>& wishes,
+                                  const std::vector<std::string>& exclusions, Level level);
+
+}  // namespace clcheck

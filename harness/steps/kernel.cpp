@@ -1,0 +1,180 @@
+#include "harness/steps/kernel.hpp"
+
+#include <algorithm>
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr size_t preferred_group_size = 64;
+// Larger buffers fall out of the host's caches and gain nothing.
+constexpr uint64_t preferred_buffer_bytes = uint64_t{8} << 20;
+// Each work-item's scratch starts where a vector of 16 may.
+constexpr size_t scratch_alignment = 16;
+
+constexpr BufferHandle inputs{0};
+constexpr BufferHandle outputs{1};
+constexpr BufferHandle constants{2};
+
+size_t constant_inputs_of(const Step& step) {
+    return static_cast<size_t>(std::ranges::count(step.inputs, Space::Constant, &StepInput::space));
+}
+
+// Half is left to the driver, which may need local memory of its own.
+size_t local_budget(const Capabilities& device) { return device.local_bytes / 2; }
+
+}  // namespace
+
+Kernel::LocalArrays Kernel::with_scratch_of(const Step& step, LocalArrays arrays) {
+    if (step.local) {
+        size_t& elements = arrays[step.local->type];
+        elements = std::max(elements, aligned(step.local->elements, scratch_alignment));
+    }
+    return arrays;
+}
+
+size_t Kernel::bytes_for_each_item(const LocalArrays& arrays) {
+    size_t bytes = 0;
+    for (const auto& [type, elements] : arrays) bytes += aligned(size_of(type) * elements);
+    return bytes;
+}
+
+bool Kernel::has_room_for(const Step& step) const {
+    // One item of any constant input takes no more than this.
+    constexpr size_t largest_constant_item = 512;
+    return bytes_for_each_item(with_scratch_of(step, local_arrays_)) <= local_budget(*device_) &&
+           (constant_inputs_ + constant_inputs_of(step)) * largest_constant_item <= device_->constant_bytes;
+}
+
+void Kernel::add(Step step) {
+    local_arrays_ = with_scratch_of(step, local_arrays_);
+    constant_inputs_ += constant_inputs_of(step);
+    steps_.push_back(std::move(step));
+}
+
+bool Kernel::fits_in_a_round() const {
+    std::array<size_t, 3> bytes{};
+    bool can_shrink = false;
+    for (const Step& step : steps_) {
+        const size_t items = items_in_round(step);
+        can_shrink |= items > 1;
+        for (const StepInput& input : step.inputs) {
+            const BufferHandle buffer = input.space == Space::Constant ? constants : inputs;
+            bytes[buffer.index] += aligned(items * input.stride * size_of(input.column->type()));
+        }
+        for (const StepOutput& output : step.outputs) {
+            const size_t size = items * output.stride * size_of(output.expectation->likely.type());
+            bytes[outputs.index] += aligned(size) + 2 * Trial::alignment;
+        }
+    }
+    const uint64_t limit = std::min(preferred_buffer_bytes, device_->allocation_bytes);
+    return !can_shrink ||
+           (std::ranges::max(bytes) <= limit && bytes[constants.index] <= device_->constant_bytes);
+}
+
+Kernel::Layout Kernel::lay_out(size_t round) const {
+    Layout layout;
+    Trial& trial = layout.trial;
+    trial.input();
+    trial.output();
+    if (constant_inputs_ > 0) trial.input();
+    // The widths of a type read the same column.
+    std::map<std::tuple<size_t, const uint8_t*, size_t>, size_t> placed;
+
+    for (const Step& step : steps_) {
+        // The source fixes the count, so a last slice overlaps the one before it.
+        const size_t items = items_in_round(step);
+        const size_t start = std::min(round * items, step.items - items);
+        const size_t repeated = std::min(round * items - start, items);
+        const size_t first = step.first_item + start;
+
+        auto& input_offsets = layout.input_offsets.emplace_back();
+        for (const StepInput& input : step.inputs) {
+            const BufferHandle buffer = input.space == Space::Constant ? constants : inputs;
+            const auto content = input.column->bytes(first * input.stride, items * input.stride);
+            // Slices that are the same in one round need not be so in the next.
+            if (rounds_ > 1) placed.clear();
+            const auto [entry, is_new] = placed.try_emplace({buffer.index, content.data(), content.size()});
+            if (is_new) entry->second = trial.append_input(buffer, content);
+            input_offsets.push_back(entry->second);
+        }
+
+        auto& output_offsets = layout.output_offsets.emplace_back();
+        for (size_t index = 0; index < step.outputs.size(); ++index) {
+            const size_t stride = step.outputs[index].stride;
+            const auto origin = [&step, index, stride](size_t scalar) {
+                Origin found = step.origin(index, scalar);
+                found.item = scalar / stride - step.first_item;
+                return found;
+            };
+            output_offsets.push_back(
+                trial.append_output(outputs, {step.member, step.ordinal, step.outputs[index].expectation,
+                                              first * stride, items * stride, repeated * stride, origin}));
+        }
+    }
+    // No buffer may be empty.
+    if (trial.buffers[inputs.index].content.empty()) trial.buffers[inputs.index].content.resize(1);
+    return layout;
+}
+
+std::string Kernel::opening() const {
+    std::string source = text("kernel void {}(global const uchar* in, global uchar* out{}) {{\n", name_,
+                              constant_inputs_ > 0 ? ", constant uchar* table" : "");
+    for (const auto& [type, elements] : local_arrays_) {
+        source += text("    local {0} scratch_{0}[{1}] __attribute__((aligned({2})));\n", name_of(type),
+                       elements * group_size_, VectorType{type, scratch_alignment}.size());
+    }
+    return source + "    const size_t i = get_global_id(0);\n";
+}
+
+std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::string>& excerpts) {
+    while (!fits_in_a_round()) rounds_ += 1 + rounds_ / 8;
+    group_size_ = preferred_group_size;
+    while (group_size_ > 1 && group_size_ * bytes_for_each_item(local_arrays_) > local_budget(*device_)) {
+        group_size_ /= 2;
+    }
+    first_round_ = lay_out(0);
+
+    std::string source = opening();
+    for (size_t index = 0; index < steps_.size(); ++index) {
+        const Step& step = steps_[index];
+        std::string body = step.body;
+        // From the last, as `$in1` is also how `$in10` starts.
+        for (size_t input = step.inputs.size(); input-- > 0;) {
+            const std::string_view buffer = step.inputs[input].space == Space::Constant ? "table" : "in";
+            body = replace_all(body, text("$in{}", input),
+                               text("({} + {})", buffer, first_round_->input_offsets[index][input]));
+        }
+        for (size_t output = step.outputs.size(); output-- > 0;) {
+            body = replace_all(body, text("$out{}", output),
+                               text("(out + {})", first_round_->output_offsets[index][output]));
+        }
+        if (step.local) {
+            body = replace_all(body, "$local",
+                               text("(scratch_{} + {} * get_local_id(0))", name_of(step.local->type),
+                                    local_arrays_.at(step.local->type)));
+        }
+        const std::string block = text("if (i < {}) {{  // {}\n{}}}\n", items_in_round(step),
+                                       ids[step.member], indent(body, "    "));
+        excerpts[step.member] += block;
+        source += indent(block, "    ");
+    }
+    return source + "}\n";
+}
+
+void Kernel::run(Runner& runner) const {
+    const size_t group_size = std::min(group_size_, runner.group_limit(name_));
+    size_t items = 0;
+    for (const Step& step : steps_) items = std::max(items, items_in_round(step));
+    for (size_t round = 0; round < rounds_; ++round) {
+        Trial trial = first_round_ ? std::move(first_round_->trial) : lay_out(round).trial;
+        first_round_.reset();
+        Launch launch{name_, {inputs, outputs}, {aligned(items, group_size)}, {group_size}};
+        if (constant_inputs_ > 0) launch.arguments.emplace_back(constants);
+        trial.launches = {launch};
+        runner.run(trial);
+    }
+}
+
+}  // namespace clcheck

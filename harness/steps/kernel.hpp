@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "harness/steps/step.hpp"
+
+namespace clcheck {
+
+// Steps laid out in one kernel, within the device's limits. Where their data is too large for one
+// launch, the kernel runs in rounds, each on a slice of every step's items.
+class Kernel {
+  public:
+    Kernel(std::string name, const Capabilities& device) : name_(std::move(name)), device_(&device) {}
+
+    bool has_room_for(const Step& step) const;
+    void add(Step step);
+
+    // The kernel's source. Each step's statements are also added to its case's excerpt.
+    std::string write(const std::vector<std::string>& ids, std::vector<std::string>& excerpts);
+    void run(Runner& runner) const;
+
+  private:
+    // Elements for each work-item.
+    using LocalArrays = std::map<Type, size_t>;
+
+    // A round's buffers, and where each step's data lies in them. That is the same in every round.
+    struct Layout {
+        Trial trial;
+        std::vector<std::vector<size_t>> input_offsets;
+        std::vector<std::vector<size_t>> output_offsets;
+    };
+
+    static LocalArrays with_scratch_of(const Step& step, LocalArrays arrays);
+    static size_t bytes_for_each_item(const LocalArrays& arrays);
+    size_t items_in_round(const Step& step) const { return (step.items + rounds_ - 1) / rounds_; }
+    bool fits_in_a_round() const;
+    Layout lay_out(size_t round) const;
+    std::string opening() const;
+
+    std::string name_;
+    const Capabilities* device_;
+    std::vector<Step> steps_;
+    LocalArrays local_arrays_;
+    size_t constant_inputs_ = 0;
+    size_t rounds_ = 1;
+    size_t group_size_ = 1;
+    // Laid out for the source, and kept to be run.
+    mutable std::optional<Layout> first_round_;
+};
+
+}  // namespace clcheck

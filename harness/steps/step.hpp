@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/catalogue/group.hpp"
+
+namespace clcheck {
+
+enum class Space : uint8_t { Global, Local, Constant, Private, Generic };
+
+std::string_view name_of(Space space);
+
+struct StepInput {
+    std::shared_ptr<const Column> column;
+    // Scalars for each item.
+    size_t stride = 1;
+    // Global or Constant.
+    Space space = Space::Global;
+};
+
+struct StepOutput {
+    std::shared_ptr<const Expectation> expectation;
+    size_t stride = 1;
+};
+
+// Local memory that each work-item has to itself.
+struct LocalScratch {
+    Type type;
+    size_t elements;
+};
+
+// A few statements that run once for each item of their inputs, beside other steps in one kernel.
+// In the body `i` is the item; `$in0` and `$out0` are byte pointers to item 0 of each input and
+// output; `$local` points to the scratch. Any run of items can be launched without the others.
+struct Step {
+    std::string body;
+    size_t first_item = 0;
+    size_t items = 0;
+    std::vector<StepInput> inputs;
+    std::vector<StepOutput> outputs;
+    std::optional<LocalScratch> local;
+    // At program scope. Steps share the ones that are alike.
+    std::vector<std::string> declarations;
+    std::function<Origin(size_t output, size_t index)> origin;
+
+    // Set when the steps of a pack are gathered.
+    size_t member = 0;
+    size_t ordinal = 0;
+};
+
+// Item `i` of an array with `stride` scalars an item, which is the width for a vector.
+std::string load_item(VectorType type, std::string_view bytes, size_t stride);
+std::string store_item(VectorType type, std::string_view bytes, std::string_view variable);
+
+// A group whose cases are made of steps.
+class StepGroup : public Group {
+  public:
+    Program program(std::span<const Case* const> members, const Context& context) const override;
+
+  protected:
+    // For each case, its steps.
+    virtual std::vector<std::vector<Step>> steps(std::span<const Case* const> members,
+                                                 const Context& context) const = 0;
+};
+
+// The program that runs these cases' steps.
+Program assemble(const std::vector<std::string>& ids, std::vector<std::vector<Step>> steps,
+                 const Context& context);
+
+// Loads and stores a type as a step does, with no call between.
+Program canary(VectorType type, const Context& context);
+
+}  // namespace clcheck
