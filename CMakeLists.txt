@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(clcheck VERSION 0.1.0 DESCRIPTION "Conformance harness for OpenCL drivers" LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra)
+
+option(CLCHECK_TESTS "Build clcheck's own tests" OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(clcheck_harness STATIC ${harness_sources})
+target_include_directories(clcheck_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(clcheck_harness PUBLIC cxx_std_20)
+# A fused multiply-add would change a reference's rounding from one host to the next.
+target_compile_options(clcheck_harness PUBLIC -ffp-contract=off)
+set_source_files_properties(harness/results/record.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clcheck_harness
+  PUBLIC fmt::fmt-header-only clcheck::dependencies
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS test_conformance/*.cpp)
+list(FILTER suite_sources EXCLUDE REGEX "/test_conformance/main\\.cpp$")
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
+add_library(clcheck_suites STATIC ${suite_sources})
+clcheck_embed(clcheck_suites kernel_file ${kernel_files})
+target_link_libraries(clcheck_suites PUBLIC clcheck_harness)
+
+add_executable(clcheck test_conformance/main.cpp)
+target_link_libraries(clcheck PRIVATE clcheck_suites)
+
+if(CLCHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

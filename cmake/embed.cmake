@@ -1,0 +1,17 @@
+# Defines `std::string_view clcheck::<function>(std::string_view name)` in the target. It gives the text of
+# the files by their names.
+function(clcheck_embed target function)
+  set(source "#include <stdexcept>\n#include <string>\n#include <string_view>\n\nnamespace clcheck {\n\n")
+  string(APPEND source "std::string_view ${function}(std::string_view name) {\n")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name "${path}" NAME)
+    file(READ "${path}" content)
+    string(APPEND source "    if (name == \"${name}\") return R\"embedded(${content})embedded\";\n")
+  endforeach()
+  string(APPEND source "    throw std::logic_error(std::string(name) + \" is not embedded\");\n}\n\n}\n")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cpp")
+  file(WRITE "${output}.new" "${source}")
+  configure_file("${output}.new" "${output}" COPYONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

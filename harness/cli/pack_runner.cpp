@@ -1,0 +1,69 @@
+#include "harness/cli/pack_runner.hpp"
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+// Keeps the evidence of the run that failed.
+void compare_runs(Result& kept, Result again) {
+    const bool was_flaky = kept.outcome == Status::Flake;
+    if (was_flaky || again.outcome == kept.outcome || kept.outcome == Status::Missing) return;
+    if (again.outcome == Status::Flake || again.outcome == Status::Missing) {
+        kept = std::move(again);
+        return;
+    }
+    const std::string change =
+        text("{}, then {} in the same pack", name_of(kept.outcome), name_of(again.outcome));
+    if (!is_fault(kept.outcome)) kept = std::move(again);
+    kept.conclude(Status::Flake, text("{}: {}", change, kept.reason));
+}
+
+}  // namespace
+
+std::vector<Result> PackRunner::run_once(const Pack& pack, Pool::Seat& seat) const {
+    return settle(pack, catalogue_, [&](const Pack& part, Company company) {
+        return seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels},
+                            options_.timeout, company);
+    });
+}
+
+void PackRunner::annotate(Result& result, const Group& group) const {
+    if (result.outcome == Status::Pass) return;
+    result.rule = group.rule.statement;
+    result.link = group.rule.link();
+    const bool was_alone = result.pack.find_first_of(",-") == std::string::npos;
+    result.rerun = text("{} {}{}", command_, result.id, was_alone ? "" : " --pack-with " + result.pack);
+}
+
+std::vector<Result> PackRunner::run(const Pack& pack, Pool::Seat& seat) const {
+    std::vector<Result> results = run_once(pack, seat);
+    for (unsigned run = 1; run < options_.repeat; ++run) {
+        std::vector<Result> again = run_once(pack, seat);
+        for (size_t index = 0; index < results.size(); ++index)
+            compare_runs(results[index], std::move(again[index]));
+    }
+    for (Result& result : results) annotate(result, catalogue_.group(pack.group));
+    return results;
+}
+
+std::string rerun_prefix(const std::string& executable, const RunRecord& record, const Inventory& inventory) {
+    const RunOptions& options = record.options;
+    const RunOptions defaults;
+    std::vector<std::string> words;
+    for (const auto& [name, value] : record.environment) {
+        // Library paths are long, and the shell's business.
+        if (!name.starts_with("LD_")) words.push_back(text("{}={}", name, shell_quote(value)));
+    }
+    words.push_back(shell_quote(executable));
+    if (inventory.devices.size() > 1) {
+        words.push_back("--device " + shell_quote(options.device.empty() ? std::to_string(inventory.chosen)
+                                                                         : options.device));
+    }
+    if (options.level != defaults.level) words.push_back(text("--level {}", name_of(options.level)));
+    if (options.seed != defaults.seed) words.push_back(text("--seed {}", options.seed));
+    if (options.timeout != defaults.timeout) words.push_back(text("--timeout {}", options.timeout));
+    return join(words, " ");
+}
+
+}  // namespace clcheck

@@ -1,0 +1,47 @@
+#include "harness/reports/findings.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+
+std::vector<Finding> findings_in(std::span<const Result> results) {
+    std::map<std::tuple<bool, Status, std::string_view>, Finding> by_cause;
+    for (const Result& result : results) {
+        if (result.status == Status::Pass || result.status == Status::Skip) continue;
+        const std::string_view cause = result.cause.empty() ? result.reason : result.cause;
+        by_cause[{passes_gate(result.status), result.status, cause}].results.push_back(&result);
+    }
+    std::vector<Finding> findings;
+    for (auto& [cause, finding] : by_cause) {
+        // The plainest case explains a cause best.
+        std::ranges::sort(finding.results, {}, [](const Result* result) {
+            return std::tuple(!result->id.ends_with(".buffer"), result->id.size(),
+                              std::string_view(result->id));
+        });
+        findings.push_back(std::move(finding));
+    }
+    return findings;
+}
+
+std::string explain(const Result& result) {
+    std::string lines = text("{}: {}\n", result.id, result.reason);
+    for (const Mismatch& mismatch : result.mismatches) {
+        lines += text("  inputs   {}\n    lane     {}\n    allowed  {}\n    actual   {}\n", mismatch.inputs,
+                      mismatch.lane, mismatch.allowed, mismatch.actual);
+    }
+    if (!result.build_log.empty()) lines += "  build log\n" + indent(result.build_log, "    | ");
+    if (!result.driver_output.empty()) lines += "  driver output\n" + indent(result.driver_output, "    | ");
+    if (!result.rule.empty()) lines += text("  rule     {}\n           {}\n", result.rule, result.link);
+    if (!result.rerun.empty()) lines += text("  rerun    {}\n", result.rerun);
+    return printable(lines);
+}
+
+std::string describe(const Capabilities& device) {
+    return text("{} ({}), {} {}, OpenCL C {}", device.name, device.type, device.platform,
+                device.driver_version, version_name(device.language));
+}
+
+}  // namespace clcheck

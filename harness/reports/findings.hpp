@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "harness/catalogue/capabilities.hpp"
+#include "harness/worker/result.hpp"
+
+namespace clcheck {
+
+// Results with one status and one cause.
+struct Finding {
+    std::vector<const Result*> results;
+
+    const Result& example() const { return *results.front(); }
+    const std::string& title() const { return example().cause.empty() ? example().reason : example().cause; }
+};
+
+// Everything but passes and skips; what fails the gate comes first.
+std::vector<Finding> findings_in(std::span<const Result> results);
+
+// The lines that tell a driver's developer what happened in one case, and how to see it again.
+std::string explain(const Result& result);
+
+// "name (CPU), platform version, OpenCL C 3.0".
+std::string describe(const Capabilities& device);
+
+}  // namespace clcheck

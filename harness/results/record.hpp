@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "harness/catalogue/group.hpp"
+
+namespace clcheck {
+
+constexpr int format_version = 1;
+
+std::string_view clcheck_version();
+
+// What a run was asked to do.
+struct RunOptions {
+    // Those of --caselist too.
+    std::vector<std::string> selectors;
+    std::vector<std::string> exclusions;
+    Level level = Level::Quick;
+    uint64_t seed = 1;
+    std::string device;
+    unsigned jobs = 1;
+    double timeout = 30;
+    // 0 leaves it to the rule for the driver.
+    unsigned pack = 0;
+    std::string pack_with;
+    unsigned repeat = 1;
+    bool in_process = false;
+    bool driver_cache = false;
+    bool fail_fast = false;
+    std::string dump_kernels;
+};
+
+// The content of run.json.
+struct RunRecord {
+    std::string version;
+    Capabilities device;
+    std::map<std::string, std::string> environment;
+    RunOptions options;
+};
+
+std::string to_json_text(const RunRecord& record);
+
+}  // namespace clcheck

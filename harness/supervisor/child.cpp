@@ -1,0 +1,130 @@
+#include "harness/supervisor/child.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include "harness/base/stopwatch.hpp"
+#include "harness/base/text.hpp"
+#include "harness/supervisor/worker.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr size_t kept_output_bytes = 4096;
+constexpr size_t max_message_bytes = size_t{64} << 20;
+constexpr int poll_milliseconds = 50;
+constexpr const char* own_executable = "/proc/self/exe";
+
+// Appends what can be read now. At the end of the stream the descriptor is closed.
+bool drain_once(Descriptor& from, std::string& to) {
+    std::array<char, 65536> block;
+    const ssize_t size = from.is_open() ? read(from.number(), block.data(), block.size()) : 0;
+    if (size > 0) to.append(block.data(), static_cast<size_t>(size));
+    if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR)) from = Descriptor();
+    return size > 0;
+}
+
+}  // namespace
+
+Child::Child() {
+    std::array<int, 2> channel{-1, -1};
+    std::array<int, 2> output{-1, -1};
+    const bool connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
+                           pipe2(output.data(), O_CLOEXEC) == 0;
+    channel_ = Descriptor(channel[0]);
+    output_pipe_ = Descriptor(output[0]);
+    const Descriptor childs_channel(channel[1]);
+    const Descriptor childs_output(output[1]);
+    if (!connected) throw_file_error("connect to a worker of", own_executable);
+    fcntl(channel[0], F_SETFL, O_NONBLOCK);
+    fcntl(output[0], F_SETFL, O_NONBLOCK);
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, output[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, output[1], STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, channel[1], channel_descriptor);
+    // In a group of its own, Ctrl-C passes it by, and a linker that the driver started dies with it.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    std::string name = "clcheck";
+    std::string argument(worker_argument);
+    const std::array<char*, 3> arguments = {name.data(), argument.data(), nullptr};
+    errno = posix_spawn(&process_, own_executable, &files, &attributes, arguments.data(), environ);
+    const bool started = errno == 0;
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+    if (!started) throw_file_error("start a worker from", own_executable);
+}
+
+Child::~Child() {
+    kill(-process_, SIGKILL);
+    while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+// A request is far smaller than the socket's buffer, which is empty between requests.
+void Child::send(std::string_view line) { ::send(channel_.number(), line.data(), line.size(), MSG_NOSIGNAL); }
+
+bool Child::read_output() {
+    const bool has_read = drain_once(output_pipe_, output_);
+    if (output_.size() > kept_output_bytes) output_.erase(0, output_.size() - kept_output_bytes);
+    return has_read;
+}
+
+std::string Child::take_output() {
+    // Bounded, as a driver may write for ever.
+    for (int block = 0; block < 4 && read_output(); ++block) {
+    }
+    return printable(trim(std::exchange(output_, {})));
+}
+
+// The process stays a zombie until the destructor, so that its id cannot be reused before the kill.
+std::optional<Child::Event> Child::ending() {
+    siginfo_t info{};
+    waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT);
+    if (info.si_pid == 0) return std::nullopt;
+    if (info.si_code == CLD_EXITED)
+        return Event{.ending = text("the process exited with code {}", info.si_status)};
+    const char* abbreviation = sigabbrev_np(info.si_status);
+    const std::string signal =
+        abbreviation != nullptr ? text("SIG{}", abbreviation) : text("signal {}", info.si_status);
+    return Event{.ending = signal, .signal = signal};
+}
+
+Child::Event Child::wait(double seconds) {
+    // Counted in polls: time that the run spends suspended is not the driver's.
+    double waited = 0;
+    Stopwatch watch;
+    while (true) {
+        if (workers_are_stopped()) throw Stopped();
+        const size_t end = received_.size() > max_message_bytes ? 0 : received_.find('\n');
+        if (end != std::string::npos) {
+            Event event{received_.substr(0, end)};
+            received_.erase(0, end + 1);
+            return event;
+        }
+        std::optional<Event> ended = ending();
+        if (drain_once(channel_, received_)) continue;
+        if (ended) return *ended;
+        if (waited >= seconds) return {.timed_out = true};
+        std::array<pollfd, 2> streams = {
+            {{channel_.number(), POLLIN, 0}, {output_pipe_.number(), POLLIN, 0}}};
+        poll(streams.data(), streams.size(), channel_.is_open() ? poll_milliseconds : 1);
+        if (streams[1].revents != 0) read_output();
+        waited += std::min(watch.lap(), 1.0);
+    }
+}
+
+}  // namespace clcheck

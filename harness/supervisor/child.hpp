@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+
+#include "harness/base/files.hpp"
+
+namespace clcheck {
+
+// This executable again, as a worker process. It is killed with this object, and whatever it started too.
+class Child {
+  public:
+    // A line, a time-out, or else the end of the process.
+    struct Event {
+        std::optional<std::string> line{};
+        bool timed_out = false;
+        std::string ending{};
+        std::string signal{};
+    };
+
+    Child();
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+    ~Child();
+
+    // If the child is dead, the next wait says so.
+    void send(std::string_view line);
+    // Throws Stopped.
+    Event wait(double seconds);
+    // The end of what it wrote to stdout and stderr since the last call.
+    std::string take_output();
+
+  private:
+    bool read_output();
+    std::optional<Event> ending();
+
+    pid_t process_ = 0;
+    Descriptor channel_;
+    Descriptor output_pipe_;
+    std::string received_;
+    std::string output_;
+};
+
+// The argument that makes the executable a worker.
+constexpr std::string_view worker_argument = "--serve-as-worker";
+
+}  // namespace clcheck

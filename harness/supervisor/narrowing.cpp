@@ -1,0 +1,174 @@
+#include "harness/supervisor/narrowing.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+using Kind = Trouble::Kind;
+
+// An error that takes more cases than this to show is about the size of the program.
+constexpr size_t max_interacting_cases = 4;
+
+Status status_for(Kind kind) {
+    if (kind == Kind::Crash) return Status::Crash;
+    if (kind == Kind::Timeout) return Status::Timeout;
+    return kind == Kind::Internal ? Status::Missing : Status::Fail;
+}
+
+std::string reason_for(const Trouble& trouble) {
+    if (trouble.kind == Kind::BuildError) return "valid source does not build";
+    return text("{}{} in the {} phase", trouble.kind == Kind::Internal ? "an error in clcheck: " : "",
+                trouble.what, name_of(trouble.phase));
+}
+
+// A busy machine can do these to a correct driver.
+bool may_come_from_load(const Trouble& trouble) {
+    return trouble.kind == Kind::Timeout || trouble.kind == Kind::OutOfResources ||
+           trouble.signal == "SIGKILL";
+}
+
+class Narrower {
+  public:
+    Narrower(const Catalogue& catalogue, const RunPack& run) : catalogue_(catalogue), run_(run) {}
+
+    // True if the pack, or a part of it, had trouble.
+    bool settle(const Pack& pack) {
+        const Attempt attempt = run_(pack, Company::Any);
+        if (!attempt.trouble) {
+            accept(pack, attempt);
+            return false;
+        }
+        if (pack.members.size() == 1) {
+            confirm(pack, attempt);
+            return true;
+        }
+        bool is_explained = false;
+        // Each hang costs a whole time-out, so halving would be slower than going one by one.
+        const size_t part_size = attempt.trouble->kind == Kind::Timeout ? 1 : (pack.members.size() + 1) / 2;
+        for (size_t first = 0; first < pack.members.size(); first += part_size) {
+            const auto part =
+                std::span(pack.members).subspan(first, std::min(part_size, pack.members.size() - first));
+            is_explained |= settle({pack.group, {part.begin(), part.end()}});
+        }
+        if (!is_explained && !is_too_much_at_once(pack, attempt)) confirm(pack, attempt);
+        return true;
+    }
+
+    std::map<uint32_t, Result> results;
+
+  private:
+    bool is_too_much_at_once(const Pack& pack, const Attempt& attempt) {
+        const Trouble& trouble = *attempt.trouble;
+        if (trouble.kind != Kind::Timeout) return may_come_from_load(trouble);
+        // Some drivers compile at the first launch, and compile time grows faster than a program.
+        double parts = 0;
+        for (const uint32_t member : pack.members) parts += results[member].seconds;
+        return trouble.phase == Phase::Build || pack.members.size() > max_interacting_cases ||
+               4 * parts > attempt.seconds;
+    }
+
+    void confirm(const Pack& pack, const Attempt& first) {
+        const Attempt second =
+            run_(pack, first.trouble->kind == Kind::BuildError ? Company::Any : Company::Alone);
+        if (!second.trouble) {
+            accept(pack, second);
+            if (!may_come_from_load(*first.trouble)) mark_flaky(pack, first);
+            return;
+        }
+        Attempt smallest = second;
+        const Kind kind = second.trouble->kind;
+        const Pack culprits = shrink(pack, [&](const Pack& part) {
+            Attempt attempt = run_(part, Company::Any);
+            const bool fails = attempt.trouble && attempt.trouble->kind == kind;
+            if (fails) smallest = std::move(attempt);
+            return fails;
+        });
+        if (kind == Kind::Crash || culprits.members.size() <= max_interacting_cases)
+            blame(culprits, smallest);
+    }
+
+    Result& start_result(const Pack& pack, uint32_t member, const Attempt& attempt, Result result) {
+        result.id = catalogue_[{pack.group, member}].id;
+        result.pack = member_ranges(pack);
+        result.seconds = attempt.seconds / static_cast<double>(pack.members.size());
+        if (result.status != Status::Pass) result.driver_output = attempt.driver_output;
+        return results[member] = std::move(result);
+    }
+
+    void accept(const Pack& pack, const Attempt& attempt) {
+        for (size_t index = 0; index < pack.members.size(); ++index) {
+            start_result(pack, pack.members[index], attempt, attempt.results[index]);
+        }
+    }
+
+    void blame(const Pack& pack, const Attempt& attempt) {
+        const Trouble& trouble = *attempt.trouble;
+        const Group& group = catalogue_.group(pack.group);
+        for (const uint32_t member : pack.members) {
+            Result& result = start_result(pack, member, attempt, {});
+            result.conclude(status_for(trouble.kind), reason_for(trouble));
+            result.cause = text("{}.{}: {}", parts_of(result.id)[0], group.families.front(), result.reason);
+            if (pack.members.size() > 1)
+                result.reason += text(", only in a pack of {} cases", pack.members.size());
+            if (!trouble.cause.empty()) {
+                result.cause = trouble.cause;
+                result.reason = text("blocked: {}; {}", trouble.cause, result.reason);
+            }
+            result.phase = name_of(trouble.phase);
+            result.signal = trouble.signal;
+            result.build_log = trouble.build_log;
+            result.source = attempt.source;
+        }
+    }
+
+    // The trouble did not come back, so nothing says which member had it.
+    void mark_flaky(const Pack& pack, const Attempt& first) {
+        const std::map<uint32_t, Result> again = results;
+        blame(pack, first);
+        for (const uint32_t member : pack.members) {
+            Result& result = results[member];
+            if (is_fault(again.at(member).outcome)) {
+                result = again.at(member);
+            } else if (result.outcome != Status::Missing) {
+                result.conclude(Status::Flake, text("{} in its pack, but not when that ran again",
+                                                    reason_for(*first.trouble)));
+            }
+        }
+    }
+
+    const Catalogue& catalogue_;
+    const RunPack& run_;
+};
+
+}  // namespace
+
+Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails) {
+    for (size_t length = (pack.members.size() + 1) / 2; length > 0; length /= 2) {
+        for (size_t first = 0; first < pack.members.size();) {
+            Pack rest = pack;
+            const auto dropped = rest.members.begin() + static_cast<ptrdiff_t>(first);
+            rest.members.erase(
+                dropped, dropped + static_cast<ptrdiff_t>(std::min(length, rest.members.size() - first)));
+            if (!rest.members.empty() && still_fails(rest)) {
+                pack = std::move(rest);
+            } else {
+                first += length;
+            }
+        }
+    }
+    return pack;
+}
+
+std::vector<Result> settle(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
+    Narrower narrower(catalogue, run);
+    narrower.settle(pack);
+    std::vector<Result> results;
+    for (const uint32_t member : pack.members) results.push_back(std::move(narrower.results.at(member)));
+    return results;
+}
+
+}  // namespace clcheck

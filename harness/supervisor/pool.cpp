@@ -1,0 +1,97 @@
+#include "harness/supervisor/pool.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr std::chrono::milliseconds tick_interval{100};
+
+}  // namespace
+
+Attempt Pool::Seat::attempt(const Request& request, double timeout, Company company) {
+    std::unique_lock turn(pool_.turnstile_);
+    if (company == Company::Alone) {
+        const std::unique_lock alone(pool_.machine_);
+        return worker_.attempt(request, timeout);
+    }
+    const std::shared_lock shared(pool_.machine_);
+    turn.unlock();
+    return worker_.attempt(request, timeout);
+}
+
+Pool::Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker) {
+    for (size_t index = 0; index < size; ++index) {
+        // The worker ends in its own thread, since a process dies with the thread that started it.
+        threads_.emplace_back([this, worker = make_worker()]() mutable {
+            work(*worker);
+            worker.reset();
+        });
+    }
+}
+
+Pool::~Pool() {
+    stop_workers();
+    {
+        const std::lock_guard lock(mutex_);
+        closing_ = true;
+    }
+    changed_.notify_all();
+}
+
+void Pool::guarded(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Stopped&) {
+        return;
+    } catch (...) {
+        const std::lock_guard lock(mutex_);
+        if (!error_) error_ = std::current_exception();
+        stop_workers();
+    }
+}
+
+void Pool::work(Worker& worker) {
+    guarded([&] {
+        const Inventory& inventory = worker.open();
+        const std::lock_guard lock(mutex_);
+        if (!inventory_) inventory_ = inventory;
+    });
+    Seat seat(*this, worker);
+    std::unique_lock lock(mutex_);
+    while (true) {
+        changed_.notify_all();
+        changed_.wait(lock, [this] { return closing_ || (next_ < tasks_ && !workers_are_stopped()); });
+        if (closing_) return;
+        const size_t index = next_++;
+        ++busy_;
+        lock.unlock();
+        guarded([&] { (*task_)(index, seat); });
+        lock.lock();
+        --busy_;
+    }
+}
+
+Inventory Pool::inventory() {
+    std::unique_lock lock(mutex_);
+    while (!inventory_ && !workers_are_stopped()) changed_.wait_for(lock, tick_interval);
+    if (error_) std::rethrow_exception(error_);
+    if (!inventory_) throw Stopped();
+    return *inventory_;
+}
+
+void Pool::run(size_t tasks, const Task& task, const std::function<void()>& tick) {
+    std::unique_lock lock(mutex_);
+    task_ = &task;
+    next_ = 0;
+    tasks_ = tasks;
+    changed_.notify_all();
+    const auto is_over = [this] { return busy_ == 0 && (next_ == tasks_ || workers_are_stopped()); };
+    while (!changed_.wait_for(lock, tick_interval, is_over)) {
+        lock.unlock();
+        guarded(tick);
+        lock.lock();
+    }
+    tasks_ = 0;
+    if (error_) std::rethrow_exception(error_);
+}
+
+}  // namespace clcheck

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <shared_mutex>
+#include <thread>
+
+#include "harness/supervisor/narrowing.hpp"
+#include "harness/supervisor/worker.hpp"
+
+namespace clcheck {
+
+// Workers, each with a thread of the supervisor to wait for it. They start at once and side by side,
+// as some drivers take seconds to, and stay alive from one batch of tasks to the next.
+class Pool {
+  public:
+    // A worker, for the length of one task.
+    class Seat {
+      public:
+        Seat(Pool& pool, Worker& worker) : pool_(pool), worker_(worker) {}
+        Attempt attempt(const Request& request, double timeout, Company company);
+
+      private:
+        Pool& pool_;
+        Worker& worker_;
+    };
+
+    using Task = std::function<void(size_t index, Seat&)>;
+
+    Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker);
+    Pool(const Pool&) = delete;
+    Pool& operator=(const Pool&) = delete;
+    ~Pool();
+
+    // These throw the first error of any thread. Once the workers are stopped, the first throws Stopped
+    // and the second returns with tasks undone.
+    Inventory inventory();
+    // Hands out the tasks in order, and calls `tick` a few times a second while it waits.
+    void run(size_t tasks, const Task& task, const std::function<void()>& tick);
+
+  private:
+    void work(Worker& worker);
+    void guarded(const std::function<void()>& action);
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::optional<Inventory> inventory_;
+    std::exception_ptr error_;
+    const Task* task_ = nullptr;
+    size_t next_ = 0;
+    size_t tasks_ = 0;
+    size_t busy_ = 0;
+    bool closing_ = false;
+
+    // Held shared by every attempt, and alone by one that needs an idle machine. The turnstile keeps
+    // new attempts from starving that one.
+    std::shared_mutex machine_;
+    std::mutex turnstile_;
+    std::vector<std::jthread> threads_;
+};
+
+}  // namespace clcheck

@@ -1,0 +1,133 @@
+#include "harness/supervisor/worker.hpp"
+
+#include <atomic>
+
+#include "harness/base/error.hpp"
+#include "harness/base/stopwatch.hpp"
+#include "harness/base/text.hpp"
+#include "harness/supervisor/child.hpp"
+#include "harness/worker/engine.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace clcheck {
+namespace {
+
+std::atomic<bool> stopping = false;
+
+// clcheck's own phases are not the driver's to answer for, but they must not block a run either.
+constexpr double min_host_timeout = 600;
+
+class ProcessWorker : public Worker {
+  public:
+    ProcessWorker(DeviceChoice choice, double start_timeout)
+        : choice_(std::move(choice)), start_timeout_(start_timeout) {}
+
+    const Inventory& open() override {
+        if (child_) return inventory_;
+        child_.emplace();
+        Attempt failed;
+        if (auto inventory = converse<Inventory>(choice_, start_timeout_, failed))
+            return inventory_ = std::move(*inventory);
+        const std::string output =
+            failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
+        throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
+    }
+
+    Attempt attempt(const Request& request, double timeout) override {
+        open();
+        const Stopwatch watch;
+        child_->take_output();
+        Attempt attempt;
+        if (std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt)) {
+            answer->source = std::move(attempt.source);
+            answer->driver_output = child_->take_output();
+            attempt = std::move(*answer);
+        }
+        if (!attempt.trouble && attempt.results.size() != request.pack.members.size()) {
+            attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
+        }
+        if (attempt.trouble && attempt.trouble->kind != Trouble::Kind::BuildError) child_.reset();
+        attempt.seconds = watch.seconds();
+        return attempt;
+    }
+
+  private:
+    // Sends a message and waits for its answer. If none comes, the child is ended and `attempt` says why.
+    template <typename Answer>
+    std::optional<Answer> converse(const Message& question, double timeout, Attempt& attempt) {
+        child_->send(encode(question));
+        Phase phase = Phase::Start;
+        Trouble trouble{Trouble::Kind::Crash, phase, ""};
+        while (trouble.what.empty()) {
+            const double allowed = is_drivers(phase) ? timeout : std::max(timeout, min_host_timeout);
+            const Child::Event event = child_->wait(allowed);
+            std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
+            if (event.timed_out) {
+                trouble = {Trouble::Kind::Timeout, phase, text("no progress for {:g} s", allowed)};
+            } else if (!event.line) {
+                trouble = {Trouble::Kind::Crash, phase, event.ending, event.signal};
+            } else if (!message) {
+                trouble = {Trouble::Kind::Crash, phase, "a garbled message"};
+            } else if (auto* answer = std::get_if<Answer>(&*message)) {
+                return std::move(*answer);
+            } else if (const auto* refusal = std::get_if<Refusal>(&*message)) {
+                throw UserError(refusal->message);
+            } else if (const auto* generated = std::get_if<GeneratedSource>(&*message)) {
+                attempt.source = generated->source;
+            } else if (const auto* entered = std::get_if<Phase>(&*message)) {
+                phase = *entered;
+            }
+        }
+        if (!is_drivers(phase)) trouble.kind = Trouble::Kind::Internal;
+        attempt.trouble = trouble;
+        attempt.driver_output = child_->take_output();
+        child_.reset();
+        return std::nullopt;
+    }
+
+    DeviceChoice choice_;
+    double start_timeout_;
+    std::optional<Child> child_;
+    Inventory inventory_;
+};
+
+class InProcessWorker : public Worker, private Observer {
+  public:
+    InProcessWorker(const Catalogue& catalogue, DeviceChoice choice)
+        : catalogue_(catalogue), choice_(std::move(choice)) {}
+
+    const Inventory& open() override {
+        if (!engine_) engine_.emplace(catalogue_, choice_);
+        return engine_->inventory();
+    }
+
+    Attempt attempt(const Request& request, double /*timeout*/) override {
+        if (workers_are_stopped()) throw Stopped();
+        open();
+        return engine_->attempt(request, *this);
+    }
+
+  private:
+    void enter(Phase /*phase*/) override {}
+    void generated(const std::string& /*source*/) override {}
+
+    const Catalogue& catalogue_;
+    DeviceChoice choice_;
+    std::optional<Engine> engine_;
+};
+
+}  // namespace
+
+void stop_workers() { stopping = true; }
+void let_workers_run() { stopping = false; }
+bool workers_are_stopped() { return stopping; }
+
+std::unique_ptr<Worker> process_worker(const DeviceChoice& choice, double start_timeout) {
+    return std::make_unique<ProcessWorker>(choice, start_timeout);
+}
+
+std::unique_ptr<Worker> in_process_worker(const Catalogue& catalogue, const DeviceChoice& choice) {
+    return std::make_unique<InProcessWorker>(catalogue, choice);
+}
+
+}  // namespace clcheck

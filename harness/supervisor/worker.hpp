@@ -1,0 +1,32 @@
+#pragma once
+
+#include "harness/worker/attempt.hpp"
+
+namespace clcheck {
+
+// Unwinds a thread that waits for its worker, once the run is to stop.
+struct Stopped {};
+
+// From Ctrl-C, --fail-fast or an error. It may be called from a signal handler.
+void stop_workers();
+void let_workers_run();
+bool workers_are_stopped();
+
+// The supervisor's handle on an engine. One thread uses it, which must outlive it.
+class Worker {
+  public:
+    virtual ~Worker() = default;
+
+    // Starts the driver, unless it runs. Throws UserError if that gives no device.
+    virtual const Inventory& open() = 0;
+    // `timeout` is how long the driver may go without progress.
+    virtual Attempt attempt(const Request& request, double timeout) = 0;
+};
+
+// A process of its own, started again after every crash, hang or error that may have spoilt the driver.
+std::unique_ptr<Worker> process_worker(const DeviceChoice& choice, double start_timeout);
+
+// No isolation and no deadline: for debuggers and sanitizers.
+std::unique_ptr<Worker> in_process_worker(const Catalogue& catalogue, const DeviceChoice& choice);
+
+}  // namespace clcheck

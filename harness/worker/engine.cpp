@@ -1,0 +1,185 @@
+#include "harness/worker/engine.hpp"
+
+#include <malloc.h>
+
+#include <cfenv>
+
+#include "harness/base/error.hpp"
+#include "harness/base/files.hpp"
+#include "harness/base/stopwatch.hpp"
+#include "harness/base/text.hpp"
+#include "harness/steps/step.hpp"
+#include "harness/worker/executor.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr size_t max_excerpt_bytes = 4096;
+constexpr size_t max_log_bytes = 8192;
+
+// Remembers the phase, and undoes what a CPU driver may leave in this thread's floating-point state.
+class PhaseKeeper : public Observer {
+  public:
+    explicit PhaseKeeper(Observer& next) : next_(next) {}
+
+    void enter(Phase entered) override {
+        phase = entered;
+        if (!is_drivers(phase)) std::fesetenv(FE_DFL_ENV);
+        next_.enter(phase);
+    }
+    void generated(const std::string& source) override { next_.generated(source); }
+
+    Phase phase = Phase::Start;
+
+  private:
+    Observer& next_;
+};
+
+void refuse_untestable(const Capabilities& device) {
+    const auto refuse = [&](std::string_view why) {
+        throw UserError(text("cannot test {}: {}", device.name, why));
+    };
+    if (device.api_version < 120 || device.language < 120) refuse("clcheck needs OpenCL 1.2 or newer");
+    if (!device.has_compiler) refuse("it has no compiler");
+    if (!device.little_endian) refuse("it is big-endian, and the host is not");
+}
+
+Trouble trouble_from(const cl::Error& error, Phase phase) {
+    Trouble trouble{Trouble::Kind::ApiError, phase, describe(error)};
+    if (error.err() == CL_BUILD_PROGRAM_FAILURE) trouble.kind = Trouble::Kind::BuildError;
+    if (error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_OUT_OF_HOST_MEMORY ||
+        error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        trouble.kind = Trouble::Kind::OutOfResources;
+    }
+    if (const auto* build = dynamic_cast<const cl::BuildError*>(&error)) {
+        for (const auto& [device, log] : build->getBuildLog())
+            trouble.build_log += printable(shortened(trim(log), max_log_bytes));
+    }
+    return trouble;
+}
+
+std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program& program) {
+    Executor executor(device, observer, program);
+    program.run(executor);
+    return std::move(executor.tallies);
+}
+
+// Integer overloads mostly share their code; each floating type has its own.
+std::string cause_of(const Group& group, const Case& member, const Tally& tally) {
+    constexpr std::array<std::string_view, 5> defects = {"", "gives doubtful results",
+                                                         "leaves results unwritten", "gives wrong results",
+                                                         "writes outside its results"};
+    const Type type = group.scaffolding(member).front().element;
+    return text("{}.{} {}{}", parts_of(member.id)[0], group.families.front(),
+                defects.at(static_cast<size_t>(tally.defect)),
+                is_floating(type) ? text(" for {}", name_of(type)) : "");
+}
+
+}  // namespace
+
+Engine::Engine(const Catalogue& catalogue, const DeviceChoice& choice) : catalogue_(catalogue) {
+    // Buffers come and go all the time; handing their pages back to the system costs more than judging them.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    try {
+        FoundDevices found = find_devices();
+        inventory_ = std::move(found.inventory);
+        inventory_.chosen = choose_device(inventory_, choice);
+        if (choice.list_only) return;
+        refuse_untestable(inventory_.devices[inventory_.chosen]);
+        device_ = std::make_unique<OpenDevice>(found.handles[inventory_.chosen],
+                                               inventory_.devices[inventory_.chosen]);
+    } catch (const cl::Error& error) {
+        throw UserError("cannot open the device: " + describe(error));
+    }
+}
+
+Engine::~Engine() = default;
+
+const std::string& Engine::canary_verdict(VectorType type, Observer& observer) {
+    const auto [entry, is_new] = canaries_.try_emplace(type);
+    if (!is_new) return entry->second;
+    observer.enter(Phase::Generate);
+    try {
+        const Program program = canary(type, {device_->capabilities, Level::Smoke, 0});
+        if (execute(*device_, observer, program).front().defect > Defect::Doubtful)
+            entry->second = "goes wrong";
+    } catch (const cl::Error& error) {
+        entry->second = "fails: " + describe(error);
+    }
+    observer.enter(Phase::Judge);
+    return entry->second;
+}
+
+// A broken load or store fails every case that uses it, so only a failure needs the canary's word.
+std::string Engine::broken_scaffolding(const Group& group, const Case& member, Observer& observer) {
+    std::vector<VectorType> types = group.scaffolding(member);
+    types.insert(types.begin(), {Type::UInt});
+    for (const VectorType type : types) {
+        const std::string& verdict = canary_verdict(type, observer);
+        if (!verdict.empty())
+            return text("the canary, a plain load and store of {} with no call, {}", type.name(), verdict);
+    }
+    return {};
+}
+
+std::vector<Result> Engine::run_pack(const Request& request, Observer& observer, std::string& source) {
+    const Group& group = catalogue_.group(request.pack.group);
+    std::vector<const Case*> members;
+    for (const uint32_t member : request.pack.members) members.push_back(&group.cases.at(member));
+
+    observer.enter(Phase::Generate);
+    const Program program =
+        group.program(members, {device_->capabilities, request.level, request.seed, request.focus});
+    if (members.size() == 1)
+        observer.generated(source = shortened(program.excerpts.front(), max_excerpt_bytes));
+    if (!request.dump_folder.empty()) {
+        const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
+        write_file(
+            Path(request.dump_folder) / text("{}{}.cl", members.front()->id, others),
+            text("// Build options: {}\n{}", build_options(program, device_->capabilities), program.source));
+    }
+    const std::vector<Tally> tallies = execute(*device_, observer, program);
+
+    observer.enter(Phase::Judge);
+    std::vector<Result> results(members.size());
+    for (size_t index = 0; index < members.size(); ++index) {
+        Result& result = results[index];
+        conclude(result, tallies[index]);
+        if (tallies[index].defect == Defect::None) continue;
+        result.source = shortened(program.excerpts[index], max_excerpt_bytes);
+        if (result.status == Status::Fail)
+            result.cause = broken_scaffolding(group, *members[index], observer);
+        if (result.cause.empty()) {
+            result.cause = cause_of(group, *members[index], tallies[index]);
+        } else {
+            result.reason = text("blocked: {}; {}", result.cause, result.reason);
+        }
+    }
+    return results;
+}
+
+Attempt Engine::attempt(const Request& request, Observer& observer) {
+    const Stopwatch watch;
+    PhaseKeeper keeper(observer);
+    Attempt attempt;
+    try {
+        attempt.results = run_pack(request, keeper, attempt.source);
+    } catch (const cl::Error& error) {
+        attempt.trouble = trouble_from(error, keeper.phase);
+        if (attempt.trouble->kind == Trouble::Kind::BuildError && request.pack.members.size() == 1) {
+            const Group& group = catalogue_.group(request.pack.group);
+            attempt.trouble->cause = broken_scaffolding(group, group.cases[request.pack.members[0]], keeper);
+        }
+    } catch (const UserError&) {
+        throw;
+    } catch (const std::exception& error) {
+        // One that escapes from the driver would end any other program.
+        attempt.trouble = {is_drivers(keeper.phase) ? Trouble::Kind::Crash : Trouble::Kind::Internal,
+                           keeper.phase, text("an exception ({})", error.what())};
+    }
+    attempt.seconds = watch.seconds();
+    return attempt;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "harness/worker/attempt.hpp"
+
+namespace clcheck {
+
+struct OpenDevice;
+
+// Loads the driver and runs packs on it. It lives in a worker process, or with --in-process in the only one.
+class Engine {
+  public:
+    // Throws UserError if there is no such device, or clcheck cannot test it.
+    Engine(const Catalogue& catalogue, const DeviceChoice& choice);
+    ~Engine();
+
+    const Inventory& inventory() const { return inventory_; }
+    Attempt attempt(const Request& request, Observer& observer);
+
+  private:
+    std::vector<Result> run_pack(const Request& request, Observer& observer, std::string& source);
+    // The cause, if the loads and stores around this case's call are broken by themselves.
+    std::string broken_scaffolding(const Group& group, const Case& member, Observer& observer);
+    const std::string& canary_verdict(VectorType type, Observer& observer);
+
+    const Catalogue& catalogue_;
+    Inventory inventory_;
+    std::unique_ptr<OpenDevice> device_;
+    std::map<VectorType, std::string> canaries_;
+};
+
+}  // namespace clcheck

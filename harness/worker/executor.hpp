@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "harness/worker/judge.hpp"
+#include "harness/worker/opencl.hpp"
+
+namespace clcheck {
+
+// The context and queues that a worker keeps for its whole life.
+struct OpenDevice {
+    OpenDevice(cl::Device device, Capabilities capabilities);
+
+    cl::Device handle;
+    Capabilities capabilities;
+    cl::Context context;
+    std::vector<cl::CommandQueue> queues;
+};
+
+std::string build_options(const Program& program, const Capabilities& device);
+
+// Builds a program, and runs and judges its trials. A driver's error is thrown as cl::Error.
+class Executor : public Runner {
+  public:
+    Executor(OpenDevice& device, Observer& observer, const Program& program);
+    Executor(const Executor&) = delete;
+    Executor& operator=(const Executor&) = delete;
+    ~Executor() override;
+
+    size_t group_limit(const std::string& kernel) override;
+    void run(const Trial& trial) override;
+
+    std::vector<Tally> tallies;
+
+  private:
+    cl::Kernel& kernel(const std::string& name);
+    cl::CommandQueue& queue(unsigned index);
+    void launch_all(const Trial& trial, const std::vector<cl::Buffer>& buffers);
+    void run_on_device(const Trial& trial);
+
+    OpenDevice& device_;
+    Observer& observer_;
+    cl::Program program_;
+    std::map<std::string, cl::Kernel> kernels_;
+    std::vector<Bytes> after_;
+};
+
+}  // namespace clcheck

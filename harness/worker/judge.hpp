@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/catalogue/trial.hpp"
+#include "harness/worker/result.hpp"
+
+namespace clcheck {
+
+// What is wrong with a case's results, from the least telling to the most.
+enum class Defect : uint8_t { None, Doubtful, Unwritten, WrongValue, StrayWrite };
+
+struct Tally {
+    uint64_t values = 0;
+    uint64_t wrong = 0;
+    uint64_t doubtful = 0;
+    uint64_t stray = 0;
+    Defect defect = Defect::None;
+    const char* doubt = nullptr;
+    // The first few. Doubtful ones give way to wrong ones.
+    std::vector<Mismatch> mismatches;
+};
+
+// Reads a trial's buffers, as they were after the launches, into its cases' tallies.
+void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> tallies);
+
+// Sets the status, the reason and the counts.
+void conclude(Result& result, const Tally& tally);
+
+}  // namespace clcheck

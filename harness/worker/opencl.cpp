@@ -1,0 +1,174 @@
+#include "harness/worker/opencl.hpp"
+
+#include <CL/cl_icd.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/base/text.hpp"
+#include "harness/worker/library.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr size_t max_name_bytes = 256;
+
+std::string clean_name(const std::string& name) {
+    return replace_all(printable(shortened(trim(name.c_str()), max_name_bytes)), "\n", " ");
+}
+
+// 120 for "OpenCL 1.2 ..." and for "OpenCL C 1.2 ...".
+int version_in(const std::string& description) {
+    const size_t dot = description.find('.');
+    if (dot == std::string::npos || dot == 0 || dot + 1 == description.size()) return 0;
+    return 100 * (description[dot - 1] - '0') + 10 * (description[dot + 1] - '0');
+}
+
+std::vector<cl_name_version> versioned_names(const cl::Device& device, cl_device_info query) {
+    size_t size = 0;
+    cl::detail::errHandler(clGetDeviceInfo(device(), query, 0, nullptr, &size), "clGetDeviceInfo");
+    std::vector<cl_name_version> names(size / sizeof(cl_name_version));
+    if (!names.empty()) {
+        cl::detail::errHandler(clGetDeviceInfo(device(), query, size, names.data(), nullptr),
+                               "clGetDeviceInfo");
+    }
+    return names;
+}
+
+void read_languages(const cl::Device& handle, Capabilities& device) {
+    std::set<int> languages = {std::min(120, version_in(handle.getInfo<CL_DEVICE_OPENCL_C_VERSION>()))};
+    if (device.api_version >= 300) {
+        for (const cl_name_version& language : versioned_names(handle, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
+            languages.insert(static_cast<int>(100 * CL_VERSION_MAJOR(language.version) +
+                                              10 * CL_VERSION_MINOR(language.version)));
+        }
+    } else if (version_in(handle.getInfo<CL_DEVICE_OPENCL_C_VERSION>()) >= 200) {
+        languages.insert(200);
+    }
+    device.languages.assign(languages.begin(), languages.end());
+    device.language = device.languages.back();
+
+    if (device.language >= 300) {
+        for (const cl_name_version& feature : versioned_names(handle, CL_DEVICE_OPENCL_C_FEATURES)) {
+            device.claims.insert(clean_name({feature.name, strnlen(feature.name, sizeof feature.name)}));
+        }
+    } else if (device.language == 200) {
+        // What 3.0 made optional.
+        device.claims.insert({"__opencl_c_generic_address_space",
+                              "__opencl_c_work_group_collective_functions",
+                              "__opencl_c_program_scope_global_variables", "__opencl_c_atomic_order_acq_rel",
+                              "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_device"});
+    }
+}
+
+FloatingConfig floating_config(const cl::Device& device, cl_device_info query) {
+    // A device without the type may refuse the query.
+    cl_device_fp_config bits = 0;
+    clGetDeviceInfo(device(), query, sizeof bits, &bits, nullptr);
+    return {bits != 0, (bits & CL_FP_DENORM) != 0, (bits & CL_FP_INF_NAN) != 0,
+            (bits & CL_FP_ROUND_TO_NEAREST) != 0, (bits & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
+}
+
+std::string type_name(cl_device_type type) {
+    if ((type & CL_DEVICE_TYPE_GPU) != 0) return "GPU";
+    if ((type & CL_DEVICE_TYPE_CPU) != 0) return "CPU";
+    return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "custom";
+}
+
+Capabilities capabilities_of(const cl::Platform& platform, const cl::Device& handle) {
+    Capabilities device;
+    device.platform = clean_name(platform.getInfo<CL_PLATFORM_NAME>());
+    device.platform_version = clean_name(platform.getInfo<CL_PLATFORM_VERSION>());
+    device.name = clean_name(handle.getInfo<CL_DEVICE_NAME>());
+    device.vendor = clean_name(handle.getInfo<CL_DEVICE_VENDOR>());
+    device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());
+    device.driver_version = clean_name(handle.getInfo<CL_DRIVER_VERSION>());
+    // Every object of an installable driver starts with its table of entry points.
+    const auto* entries = *reinterpret_cast<const cl_icd_dispatch* const*>(handle());
+    const Library library = library_holding(reinterpret_cast<const void*>(entries->clGetDeviceInfo));
+    device.library = library.path;
+    device.build_id = library.build_id;
+
+    device.api_version = version_in(handle.getInfo<CL_DEVICE_VERSION>());
+    device.has_compiler = handle.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
+    read_languages(handle, device);
+    const std::string extensions = handle.getInfo<CL_DEVICE_EXTENSIONS>();
+    for (const std::string_view extension : split(extensions, ' '))
+        device.claims.insert(clean_name(std::string(extension)));
+    device.claims.erase("");
+    device.embedded = handle.getInfo<CL_DEVICE_PROFILE>().starts_with("EMBEDDED");
+    device.little_endian = handle.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != 0;
+    device.address_bits = handle.getInfo<CL_DEVICE_ADDRESS_BITS>();
+
+    device.single = floating_config(handle, CL_DEVICE_SINGLE_FP_CONFIG);
+    device.single.supported = true;
+    device.doubles = floating_config(handle, CL_DEVICE_DOUBLE_FP_CONFIG);
+    if (device.has("cl_khr_fp16")) {
+        device.half = floating_config(handle, CL_DEVICE_HALF_FP_CONFIG);
+        device.half.supported = true;
+    }
+
+    device.max_group_size = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+    for (const size_t size : handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>())
+        device.max_item_sizes.push_back(size);
+    device.local_bytes = handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    device.constant_bytes = handle.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>();
+    device.parameter_bytes = handle.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>();
+    device.allocation_bytes = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    return device;
+}
+
+}  // namespace
+
+std::string describe(const cl::Error& error) {
+#define CLCHECK_NAMED(code) \
+    { code, #code " " }
+    static const std::map<cl_int, std::string_view> names = {
+        CLCHECK_NAMED(CL_DEVICE_NOT_AVAILABLE),
+        CLCHECK_NAMED(CL_COMPILER_NOT_AVAILABLE),
+        CLCHECK_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+        CLCHECK_NAMED(CL_OUT_OF_RESOURCES),
+        CLCHECK_NAMED(CL_OUT_OF_HOST_MEMORY),
+        CLCHECK_NAMED(CL_BUILD_PROGRAM_FAILURE),
+        CLCHECK_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+        CLCHECK_NAMED(CL_INVALID_VALUE),
+        CLCHECK_NAMED(CL_INVALID_COMMAND_QUEUE),
+        CLCHECK_NAMED(CL_INVALID_BUILD_OPTIONS),
+        CLCHECK_NAMED(CL_INVALID_PROGRAM_EXECUTABLE),
+        CLCHECK_NAMED(CL_INVALID_KERNEL_NAME),
+        CLCHECK_NAMED(CL_INVALID_ARG_SIZE),
+        CLCHECK_NAMED(CL_INVALID_ARG_VALUE),
+        CLCHECK_NAMED(CL_INVALID_KERNEL_ARGS),
+        CLCHECK_NAMED(CL_INVALID_WORK_GROUP_SIZE),
+        CLCHECK_NAMED(CL_INVALID_OPERATION),
+        CLCHECK_NAMED(CL_INVALID_BUFFER_SIZE)};
+#undef CLCHECK_NAMED
+    const auto name = names.find(error.err());
+    return text("{} returned {}({})", error.what(), name == names.end() ? "an error " : name->second,
+                error.err());
+}
+
+FoundDevices find_devices() {
+    FoundDevices found;
+    std::vector<cl::Platform> platforms;
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&platforms);
+    for (unsigned index = 0; index < platforms.size(); ++index) {
+        std::vector<cl::Device> handles;
+        if (clGetDeviceIDs(platforms[index](), CL_DEVICE_TYPE_ALL, 0, nullptr, &count) == CL_SUCCESS &&
+            count > 0) {
+            platforms[index].getDevices(CL_DEVICE_TYPE_ALL, &handles);
+        } else {
+            found.inventory.empty_platforms.push_back(
+                clean_name(platforms[index].getInfo<CL_PLATFORM_NAME>()));
+        }
+        for (const cl::Device& handle : handles) {
+            found.handles.push_back(handle);
+            found.inventory.devices.push_back(capabilities_of(platforms[index], handle));
+            found.inventory.devices.back().platform_index = index;
+        }
+    }
+    return found;
+}
+
+}  // namespace clcheck

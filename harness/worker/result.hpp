@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clcheck {
+
+enum class Status : uint8_t {
+    Pass,
+    Warn,
+    Skip,
+    Fail,
+    Crash,
+    Timeout,
+    Missing,
+    // From here on they are the gate's.
+    ExpectedFail,
+    Flake,
+    KnownFlake,
+    ImprovedToPass,
+    ImprovedToWarn,
+    ImprovedToSkip,
+    ImprovedToFail,
+};
+
+std::string_view name_of(Status status);
+// Letter case does not matter.
+std::optional<Status> status_named(std::string_view name);
+
+// The driver is at fault.
+constexpr bool is_fault(Status status) {
+    return status == Status::Fail || status == Status::Crash || status == Status::Timeout;
+}
+
+constexpr bool passes_gate(Status status) {
+    return status <= Status::Skip || status == Status::ExpectedFail || status == Status::KnownFlake;
+}
+
+struct Mismatch {
+    std::string inputs;
+    unsigned lane = 0;
+    std::string allowed;
+    std::string actual;
+    size_t step = 0;
+    size_t item = 0;
+};
+
+struct WorstError {
+    double ulps = 0;
+    double bound = 0;
+    std::string input;
+};
+
+struct Result {
+    std::string id;
+    // What the case did, and what the gate makes of it.
+    Status outcome = Status::Missing;
+    Status status = Status::Missing;
+    double seconds = 0;
+    uint64_t values = 0;
+    uint64_t wrong = 0;
+    std::string reason;
+    std::optional<WorstError> worst_error;
+    std::vector<Mismatch> mismatches;
+    // The members of its group that it was built with.
+    std::string pack;
+
+    // The rest is empty for a pass. Results with one cause are reported together.
+    std::string cause;
+    std::string rule;
+    std::string link;
+    std::string source;
+    std::string rerun;
+    std::string phase;
+    std::string signal;
+    std::string build_log;
+    std::string driver_output;
+
+    void conclude(Status verdict, std::string why) {
+        outcome = status = verdict;
+        reason = std::move(why);
+    }
+};
+
+}  // namespace clcheck

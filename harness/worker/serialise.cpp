@@ -1,0 +1,107 @@
+#include "harness/worker/serialise.hpp"
+
+#include "harness/base/json.hpp"
+
+namespace clcheck {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatingConfig, supported, subnormals, infinities, round_to_nearest,
+                                   correctly_rounded_divide_sqrt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mismatch, inputs, lane, allowed, actual, step, item)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstError, ulps, bound, input)
+
+namespace {
+
+template <typename Device, typename Visit>
+void for_each_field(Device& device, Visit visit) {
+    visit("platform", device.platform);
+    visit("platform_version", device.platform_version);
+    visit("platform_index", device.platform_index);
+    visit("name", device.name);
+    visit("vendor", device.vendor);
+    visit("type", device.type);
+    visit("driver_version", device.driver_version);
+    visit("library", device.library);
+    visit("build_id", device.build_id);
+    visit("api_version", device.api_version);
+    visit("languages", device.languages);
+    visit("language", device.language);
+    visit("claims", device.claims);
+    visit("embedded", device.embedded);
+    visit("has_compiler", device.has_compiler);
+    visit("little_endian", device.little_endian);
+    visit("address_bits", device.address_bits);
+    visit("half", device.half);
+    visit("float", device.single);
+    visit("double", device.doubles);
+    visit("max_group_size", device.max_group_size);
+    visit("max_item_sizes", device.max_item_sizes);
+    visit("local_bytes", device.local_bytes);
+    visit("constant_bytes", device.constant_bytes);
+    visit("parameter_bytes", device.parameter_bytes);
+    visit("allocation_bytes", device.allocation_bytes);
+}
+
+// Left out where they are empty.
+constexpr std::array<std::pair<const char*, std::string Result::*>, 9> details = {
+    {{"cause", &Result::cause},
+     {"rule", &Result::rule},
+     {"link", &Result::link},
+     {"source", &Result::source},
+     {"rerun", &Result::rerun},
+     {"phase", &Result::phase},
+     {"signal", &Result::signal},
+     {"build_log", &Result::build_log},
+     {"driver_output", &Result::driver_output}}};
+
+Status status_in(const Json& name) {
+    const std::optional<Status> status = status_named(name.get_ref<const std::string&>());
+    if (!status) throw std::invalid_argument("unknown status " + to_text(name));
+    return *status;
+}
+
+}  // namespace
+
+void to_json(Json& json, const Capabilities& device) {
+    for_each_field(device, [&](const char* key, const auto& field) { json[key] = field; });
+}
+
+void from_json(const Json& json, Capabilities& device) {
+    for_each_field(device, [&](const char* key, auto& field) {
+        if (json.contains(key)) json[key].get_to(field);
+    });
+}
+
+void to_json(Json& json, const Result& result) {
+    json["id"] = result.id;
+    json["status"] = name_of(result.status);
+    json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
+    json["values"] = result.values;
+    json["wrong"] = result.wrong;
+    json["reason"] = result.reason;
+    json["pack"] = result.pack;
+    if (result.outcome != result.status) json["outcome"] = name_of(result.outcome);
+    if (result.worst_error) json["worst_error"] = *result.worst_error;
+    if (!result.mismatches.empty()) json["mismatches"] = result.mismatches;
+    for (const auto& [key, field] : details) {
+        if (!(result.*field).empty()) json[key] = result.*field;
+    }
+}
+
+void from_json(const Json& json, Result& result) {
+    json.at("id").get_to(result.id);
+    result.status = status_in(json.at("status"));
+    result.outcome = json.contains("outcome") ? status_in(json["outcome"]) : result.status;
+    const auto read = [&](const char* key, auto& field) {
+        if (const auto found = json.find(key); found != json.end()) found->get_to(field);
+    };
+    read("seconds", result.seconds);
+    read("values", result.values);
+    read("wrong", result.wrong);
+    read("reason", result.reason);
+    read("pack", result.pack);
+    read("mismatches", result.mismatches);
+    if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
+    for (const auto& [key, field] : details) read(key, result.*field);
+}
+
+}  // namespace clcheck

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/catalogue/group.hpp"
+
+namespace clcheck {
+
+void add_integer(Catalogue& catalogue);
+void add_vload_vstore(Catalogue& catalogue);
+void add_iamax(Catalogue& catalogue);
+void add_statistics(Catalogue& catalogue);
+
+Catalogue standard_catalogue();
+
+}  // namespace clcheck
