@@ -27,7 +27,7 @@ std::vector<Finding> findings_in(std::span<const Result> results) {
 }
 
 std::string explain(const Result& result) {
-    std::string lines = text("{}: {}\n", result.id, result.reason);
+    std::string lines = text("{}: {}\n", result.id, result.full_reason());
     for (const Mismatch& mismatch : result.mismatches) {
         lines += text("  inputs   {}\n    lane     {}\n    allowed  {}\n    actual   {}\n", mismatch.inputs,
                       mismatch.lane, mismatch.allowed, mismatch.actual);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "harness/catalogue/group.hpp"
+#include "harness/worker/result.hpp"
 
 namespace clcheck {
 
@@ -36,6 +37,14 @@ struct RunRecord {
     Capabilities device;
     std::map<std::string, std::string> environment;
     RunOptions options;
+};
+
+// One device and driver build, with its results in the order of their ids: a column of a report.
+struct RunResults {
+    RunRecord record;
+    std::vector<Result> results;
+    // Where its own files lie, relative to the report: empty, or a folder's name and a slash.
+    std::string folder{};
 };
 
 std::string to_json_text(const RunRecord& record);

@@ -78,6 +78,13 @@ struct Result {
     std::string signal;
     std::string build_log;
     std::string driver_output;
+    // Relative to the results folder.
+    std::string reproducer;
+
+    // What the gate adds to the reason, such as a known bug's description. A pass may have one too.
+    std::string note;
+
+    std::string full_reason() const { return reason + (reason.empty() || note.empty() ? "" : "; ") + note; }
 
     void conclude(Status verdict, std::string why) {
         outcome = status = verdict;
