@@ -1,0 +1,112 @@
+"""Starts clcheck, on a driver that the fault layer may spoil, and reads what it leaves."""
+
+import json
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CLCHECK = Path(os.environ.get("CLCHECK", ROOT / "build/clcheck")).resolve()
+LAYER = Path(os.environ.get("CLCHECK_FAULT_LAYER", ROOT / "build/tests/libfault_layer.so")).resolve()
+PATIENCE = 300
+
+# Cheap cases of one pack.
+SCALAR, PAIR, QUAD = TRIO = [f"integer.popcount.uchar{width}.buffer" for width in ("", "2", "4")]
+
+
+def fault(action, *cases, **details):
+    """A fault of the programs that hold all these cases. tests/fault_layer/README.md has the details."""
+    return {"action": action, "match": [re.escape(f"// {case}") + r"\b" for case in cases], **details}
+
+
+def rewrite(find, replace, *cases, **details):
+    return fault("rewrite", *cases, find=find, replace=replace, **details)
+
+
+def wrong_lane(*cases, **details):
+    """Spoils lane 2 of QUAD."""
+    return rewrite(r"const uchar4 r = popcount\(\w+\)", r"\0 + (uchar4)(0, 0, 1, 0)", *cases, **details)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+class Run:
+    def __init__(self, process, out):
+        self.code, self.stdout, self.stderr, self.out = process.returncode, process.stdout, process.stderr, out
+
+    def __repr__(self):
+        return f"exit {self.code}\n{self.stdout}{self.stderr}"
+
+    @property
+    def results(self):
+        lines = [json.loads(line) for line in (self.out / "results.jsonl").read_text().splitlines()]
+        results = {line["id"]: line for line in lines}
+        assert len(results) == len(lines)
+        return results
+
+    @property
+    def statuses(self):
+        return {case: result["status"] for case, result in self.results.items()}
+
+    @property
+    def record(self):
+        return json.loads((self.out / "run.json").read_text())
+
+
+class Clcheck:
+    """Its methods take `faults` and `device` for the layer, and `env`, where None unsets a variable."""
+
+    def __init__(self, folder, driver):
+        self.folder, self.driver = folder, driver
+        self.paths = 0
+        self.started = []
+        self.fault_file = None
+
+    def new_path(self, stem):
+        self.paths += 1
+        return self.folder / f"{stem}{self.paths}"
+
+    def environment(self, faults=(), device=None, env=None):
+        variables = {**os.environ, "TMPDIR": str(self.folder), "NO_COLOR": None, **self.driver}
+        if faults or device:
+            self.fault_file = self.new_path("faults")
+            self.fault_file.write_text(json.dumps({"faults": list(faults), "device": device or {}}))
+            variables.update(OPENCL_LAYERS=str(LAYER), CLCHECK_FAULTS=str(self.fault_file))
+        return {name: str(value) for name, value in {**variables, **(env or {})}.items() if value is not None}
+
+    def occasions(self, index=0):
+        """How often the last command has met that fault so far."""
+        counter = Path(f"{self.fault_file}.{index}.count")
+        return counter.stat().st_size if counter.exists() else 0
+
+    def execute(self, command, out=None, **setting):
+        process = subprocess.run([str(word) for word in command], env=self.environment(**setting), cwd=self.folder,
+                                 capture_output=True, text=True, errors="replace", timeout=PATIENCE)
+        return Run(process, out)
+
+    def __call__(self, *arguments, **setting):
+        """Exactly these arguments."""
+        return self.execute([CLCHECK, *arguments], **setting)
+
+    def run(self, *arguments, level="smoke", out=None, **setting):
+        """Runs cases, into a new results folder unless one is given."""
+        out = out or self.new_path("out")
+        return self.execute([CLCHECK, *arguments, "--level", level, "--out", out], out, **setting)
+
+    def list(self, *arguments):
+        run = self("list", *arguments)
+        assert run.code == 0, run
+        return run.stdout.splitlines()
+
+    def start(self, *arguments, stdout=subprocess.DEVNULL, **setting):
+        """In the background. It is killed when the test ends."""
+        self.started.append(subprocess.Popen([CLCHECK, *map(str, arguments)], env=self.environment(**setting),
+                                             cwd=self.folder, stdout=stdout, start_new_session=True))
+        return self.started[-1]

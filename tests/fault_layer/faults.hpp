@@ -1,0 +1,48 @@
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+// README.md in this folder describes the fault file.
+namespace fault_layer {
+
+struct Fault {
+    std::vector<std::string> match;
+    std::vector<std::string> unless;
+    std::string action;
+    std::string phase;
+    std::string message;
+    std::string prelude;
+    std::string find;
+    std::string replace;
+    cl_int code = CL_OUT_OF_RESOURCES;
+    long first = 0;
+    long nth = 0;
+    std::string counter;
+
+    bool matches(const std::string& source) const;
+    // Counts this occasion, with those of every other process.
+    bool is_due() const;
+    void rewrite(std::string& source) const;
+};
+
+struct DeviceOverrides {
+    std::map<cl_device_info, std::string> texts;
+    std::map<cl_device_info, cl_ulong> limits;
+    // Extensions and features.
+    std::vector<std::string> dropped;
+};
+
+struct Plan {
+    std::vector<Fault> faults;
+    DeviceOverrides device;
+};
+
+// From the file that CLCHECK_FAULTS names. A bad file ends the process, so that no test passes by a typo.
+const Plan& plan();
+
+}  // namespace fault_layer
