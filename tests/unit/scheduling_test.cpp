@@ -1,0 +1,167 @@
+#include <algorithm>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+#include "harness/supervisor/narrowing.hpp"
+#include "harness/values/random.hpp"
+#include "tests/unit/support.hpp"
+
+namespace clcheck {
+namespace {
+
+TEST(Ids, AreUniqueAndWellFormed) {
+    std::set<std::string> seen;
+    for (const auto& group : catalogue().groups()) {
+        EXPECT_FALSE(group->rule.anchor.empty() || group->rule.statement.empty()) << group->cases[0].id;
+        for (const Case& member : group->cases) {
+            const std::string id = lower_case(member.id);
+            ASSERT_TRUE(seen.insert(id).second) << id;
+            ASSERT_EQ(id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_."), std::string::npos)
+                << id;
+            ASSERT_EQ(split(id, '.').size(), 4U) << id;
+            ASSERT_EQ(std::ranges::count(parts_of(id), ""), 0) << id;
+        }
+    }
+}
+
+TEST(Selectors, MatchConsecutiveWholeParts) {
+    const auto matches = [](const char* selector) {
+        return Selector(selector).match(parts_of("memory.vload4.int4_local.buffer"), {"vload"}) !=
+               Selector::Match::No;
+    };
+    for (const char* selector :
+         {"memory", "vload", "VLOAD4", " vload4.int?_* ", "*.buffer", "*.*.*.*", "v*d*4"})
+        EXPECT_TRUE(matches(selector)) << selector;
+    for (const char* selector :
+         {"load4", "int4", "memory.int4_local", "memory*buffer", "buffer.*", "vload4?"})
+        EXPECT_FALSE(matches(selector)) << selector;
+    for (const char* selector : {"", "a..b", "a.b.c.d.e", "a/b", "a."})
+        EXPECT_THROW(Selector{selector}, UserError);
+}
+
+TEST(Selectors, IdIsNeverWidenedThoughItsFunctionNamesAFamily) {
+    EXPECT_EQ(selected("vload_vstore.vstore_half.float_global.buffer").size(), 1U);
+    EXPECT_GT(selected("vstore_half.float_global.buffer").size(), 1U);
+}
+
+TEST(Selectors, SpeltOutVariantRunsAtAnyLevel) {
+    EXPECT_EQ(selected("popcount.*.literal", Level::Smoke).size(), 48U);
+    EXPECT_LT(selected("popcount.*.lit*", Level::Quick).size(), 48U);
+}
+
+TEST(Packs, HoldEverySelectedCaseOnce) {
+    const std::vector<CaseRef> selection = selected("*", Level::Full);
+    Capabilities device = plain_device();
+    for (const auto& [platform, max_cases] :
+         {std::pair("any", 0U), std::pair("rusticl", 0U), std::pair("any", 5U)}) {
+        device.platform = platform;
+        std::vector<CaseRef> packed;
+        for (const Pack& block : blocks_of(selection, catalogue())) {
+            for (const Pack& pack : packs_of(block, catalogue(), device, max_cases)) {
+                ASSERT_FALSE(pack.members.empty());
+                ASSERT_TRUE(max_cases == 0 || pack.members.size() <= max_cases);
+                for (const uint32_t member : pack.members) packed.push_back({pack.group, member});
+            }
+        }
+        std::ranges::sort(packed);
+        EXPECT_TRUE(packed == selection) << platform;
+    }
+}
+
+Pack pack_of(uint32_t size) {
+    Pack pack{selected("integer.popcount.char.buffer").front().group, {}};
+    for (uint32_t member = 0; member < size; ++member) pack.members.push_back(member);
+    return pack;
+}
+
+TEST(Packs, AreRebuiltFromTheirRanges) {
+    const Pack pack{pack_of(0).group, {0, 1, 2, 5, 7, 8}};
+    EXPECT_EQ(member_ranges(pack), "0-2,5,7-8");
+    EXPECT_EQ(pack_with({pack.group, 5}, "0-2,5,7-8", catalogue()).members, pack.members);
+    for (const char* ranges : {"x", "1-", "0-99999", "1,,2"})
+        EXPECT_THROW(pack_with({pack.group, 5}, ranges, catalogue()), UserError) << ranges;
+}
+
+using Kind = Trouble::Kind;
+using Members = std::set<uint32_t>;
+using Verdicts = std::map<uint32_t, Status>;
+
+bool holds(const Pack& pack, const Members& members) { return std::ranges::includes(pack.members, members); }
+
+// What does not pass in a pack of 24, on a driver that has this trouble when the condition holds.
+Verdicts narrowed(Kind kind, const std::function<bool(const Pack&, Company)>& has_trouble) {
+    const Pack whole = pack_of(24);
+    const std::vector<Result> results = settle(whole, catalogue(), [&](const Pack& pack, Company company) {
+        Attempt attempt;
+        if (has_trouble(pack, company)) {
+            attempt.trouble = {kind, kind == Kind::BuildError ? Phase::Build : Phase::Launch, "trouble"};
+        } else {
+            attempt.results.resize(pack.members.size());
+            for (Result& result : attempt.results) result.conclude(Status::Pass, "");
+        }
+        return attempt;
+    });
+    Verdicts verdicts;
+    for (const uint32_t member : whole.members) {
+        EXPECT_EQ(results.at(member).id, (catalogue()[{whole.group, member}].id));
+        if (results[member].status != Status::Pass) verdicts[member] = results[member].status;
+    }
+    return verdicts;
+}
+
+TEST(Narrowing, ChargesExactlyTheCasesThatCauseTrouble) {
+    Random random(1, "culprits");
+    for (const auto& [kind, status] :
+         {std::pair(Kind::Crash, Status::Crash), std::pair(Kind::Timeout, Status::Timeout),
+          std::pair(Kind::BuildError, Status::Fail), std::pair(Kind::OutOfResources, Status::Fail),
+          std::pair(Kind::ApiError, Status::Fail), std::pair(Kind::Internal, Status::Missing)}) {
+        for (int count = 0; count < 30; ++count) {
+            Verdicts culprits;
+            for (int each = 0; each < count; ++each) culprits[random.below(24)] = status;
+            const auto has_culprit = [&](const Pack& pack, Company) {
+                return std::ranges::any_of(pack.members,
+                                           [&](uint32_t member) { return culprits.contains(member); });
+            };
+            ASSERT_EQ(narrowed(kind, has_culprit), culprits);
+        }
+    }
+}
+
+TEST(Narrowing, FindsAnyTwoCasesThatCrashOnlyTogether) {
+    for (uint32_t first = 0; first < 24; ++first) {
+        for (uint32_t second = first + 1; second < 24; ++second) {
+            ASSERT_EQ(narrowed(Kind::Crash,
+                               [&](const Pack& pack, Company) {
+                                   return holds(pack, {first, second});
+                               }),
+                      (Verdicts{{first, Status::Crash}, {second, Status::Crash}}));
+        }
+    }
+}
+
+TEST(Narrowing, CaseThatCrashesAloneHidesNoPair) {
+    const auto crashes = [](const Pack& pack, Company) { return holds(pack, {3}) || holds(pack, {5, 20}); };
+    EXPECT_EQ(narrowed(Kind::Crash, crashes),
+              (Verdicts{{3, Status::Crash}, {5, Status::Crash}, {20, Status::Crash}}));
+}
+
+TEST(Narrowing, PackThatIsTooLargeIsNoFailure) {
+    for (const Kind kind : {Kind::OutOfResources, Kind::Timeout, Kind::BuildError})
+        EXPECT_EQ(narrowed(kind, [](const Pack& pack, Company) { return pack.members.size() > 8; }),
+                  Verdicts{});
+}
+
+TEST(Narrowing, LoadedMachineIsNoFailure) {
+    EXPECT_EQ(narrowed(Kind::Timeout, [](const Pack&, Company company) { return company == Company::Any; }),
+              Verdicts{});
+}
+
+TEST(Narrowing, CrashThatNeverComesBackIsAFlake) {
+    int attempts = 0;
+    const Verdicts verdicts = narrowed(Kind::Crash, [&](const Pack&, Company) { return ++attempts == 1; });
+    EXPECT_FALSE(verdicts.empty());
+    for (const auto& [member, status] : verdicts) EXPECT_EQ(status, Status::Flake);
+}
+
+}  // namespace
+}  // namespace clcheck
