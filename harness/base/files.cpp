@@ -22,14 +22,17 @@ void throw_file_error(std::string_view action, const Path& path) {
 std::string read_file(const Path& path, size_t max_bytes) {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file.is_open()) throw_file_error("read", path);
+    const auto refuse_above_limit = [&](size_t size) {
+        if (size > max_bytes)
+            throw UserError(text("{} is larger than the limit of {} MiB", path.string(), max_bytes >> 20));
+    };
+    if (std::filesystem::is_regular_file(path)) refuse_above_limit(std::filesystem::file_size(path));
     std::string content;
     std::array<char, 65536> block{};
     while (const ssize_t size = read(file.number(), block.data(), block.size())) {
         if (size < 0) throw_file_error("read", path);
         content.append(block.data(), static_cast<size_t>(size));
-        if (content.size() > max_bytes) {
-            throw UserError(text("{} is larger than the limit of {} MiB", path.string(), max_bytes >> 20));
-        }
+        refuse_above_limit(content.size());
     }
     return content;
 }
@@ -66,6 +69,17 @@ std::string_view list_entry(std::string_view line) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
     return trim(line.substr(0, line.find('#')));
+}
+
+std::vector<std::string_view> fields_of(std::string_view entry) {
+    constexpr std::string_view separators = ",;|\t \"";
+    std::vector<std::string_view> fields;
+    for (size_t start = entry.find_first_not_of(separators); start != std::string_view::npos;) {
+        const size_t end = entry.find_first_of(separators, start);
+        fields.push_back(entry.substr(start, end - start));
+        start = entry.find_first_not_of(separators, end);
+    }
+    return fields;
 }
 
 std::vector<ListLine> read_list(const Path& path) {

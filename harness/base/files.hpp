@@ -36,6 +36,9 @@ std::vector<ListLine> read_list(const Path& path);
 // The entry on one line of such a list.
 std::string_view list_entry(std::string_view line);
 
+// An entry's fields, however a person or a spreadsheet has separated and quoted them.
+std::vector<std::string_view> fields_of(std::string_view entry);
+
 // Owns a file descriptor.
 class Descriptor {
   public:

@@ -1,8 +1,15 @@
 #include "harness/catalogue/group.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace clcheck {
+
+Level level_named(std::string_view name) {
+    const auto* const found = std::ranges::find(level_names, name);
+    if (found == level_names.end()) throw std::invalid_argument(std::string(name) + " is no level");
+    return static_cast<Level>(found - level_names.begin());
+}
 
 std::string Rule::link() const {
     if (anchor.starts_with("https://")) return anchor;

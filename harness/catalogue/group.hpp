@@ -12,6 +12,9 @@ enum class Level : uint8_t { Smoke, Quick, Full };
 inline constexpr std::array<std::string_view, 3> level_names = {"smoke", "quick", "full"};
 inline std::string_view name_of(Level level) { return level_names.at(static_cast<size_t>(level)); }
 
+// Throws std::invalid_argument for any other name.
+Level level_named(std::string_view name);
+
 template <typename Value>
 Value by_level(Level level, Value smoke, Value quick, Value full) {
     if (level == Level::Smoke) return smoke;

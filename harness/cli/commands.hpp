@@ -1,17 +1,19 @@
 #pragma once
 
-#include "harness/results/record.hpp"
-#include "harness/select/selection.hpp"
+#include "harness/gate/gate.hpp"
 
 namespace clcheck {
 
-enum ExitCode : int { GatePassed = 0, GateFailed = 1, NoVerdict = 2, Interrupted = 130 };
+enum ExitCode : int { GatePassed = 0, GateFailed = 1, NoVerdict = 2, CannotBisect = 125, Interrupted = 130 };
 
 struct CommandLine {
     RunOptions run;
     std::vector<std::string> caselists;
     std::string out;
     bool overwrite = false;
+    bool resume = false;
+    // What `report` and `diff` read.
+    std::vector<std::string> folders;
     // As the user started it, for rerun commands.
     std::string executable;
 };
@@ -23,5 +25,10 @@ std::vector<CaseRef> selected_cases(CommandLine& command, const CaseIndex& index
 ExitCode run_command(CommandLine command, const Catalogue& catalogue);
 ExitCode list_command(CommandLine command, const Catalogue& catalogue);
 ExitCode devices_command(const CommandLine& command);
+ExitCode report_command(const CommandLine& command, const Catalogue& catalogue);
+ExitCode diff_command(const CommandLine& command);
+
+// Records the results in the baseline files, and judges them again.
+void update_baseline(Gate& gate, std::vector<Result>& results);
 
 }  // namespace clcheck

@@ -1,6 +1,7 @@
 #include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/reports/console.hpp"
+#include "harness/supervisor/environment.hpp"
 #include "harness/supervisor/worker.hpp"
 
 namespace clcheck {
@@ -44,8 +45,10 @@ std::string details_of(const Capabilities& device) {
 }  // namespace
 
 ExitCode devices_command(const CommandLine& command) {
-    const Inventory inventory =
-        process_worker({.wanted = "", .list_only = true}, command.run.timeout)->open();
+    const DriverEnvironment environment(true, command.run.icd);
+    DeviceChoice choice = device_choice("", environment.icd());
+    choice.list_only = true;
+    const Inventory inventory = process_worker(choice, command.run.timeout)->open();
     for (size_t index = 0; index < inventory.devices.size(); ++index) {
         const Capabilities& device = inventory.devices[index];
         print(printable(text("{}: {}{}\n{}", index, device.name,

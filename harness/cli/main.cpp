@@ -10,6 +10,7 @@
 #include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/reports/console.hpp"
+#include "harness/results/folder.hpp"
 #include "harness/supervisor/child.hpp"
 #include "harness/supervisor/worker.hpp"
 #include "harness/worker/protocol.hpp"
@@ -39,23 +40,68 @@ CLI::Validator whole_number(uint64_t low, uint64_t high) {
     return {check, ""};
 }
 
+std::string is_not_empty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
+
+// It may be repeated, and takes one value each time, so that a selector can follow it.
+void add_list(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+              const std::string& type, const std::string& description) {
+    app.add_option(name, values, description)->type_name(type)->allow_extra_args(false)->check(is_not_empty);
+}
+
 void add_selection_options(CLI::App& app, CommandLine& command) {
     RunOptions& run = command.run;
     app.add_option("selector", run.selectors, "Consecutive parts of case ids, with * and ?; none means all")
         ->type_name("");
-    const auto set_level = [&run](const std::string& name) {
-        run.level = static_cast<Level>(std::ranges::find(level_names, name) - level_names.begin());
-    };
+    const auto set_level = [&run](const std::string& name) { run.level = level_named(name); };
     app.add_option_function<std::string>("--level", set_level, "How much to test (quick)")
         ->transform(
             CLI::IsMember(std::vector<std::string>(level_names.begin(), level_names.end()), CLI::ignore_case))
         ->type_name("");
-    app.add_option("--caselist", command.caselists, "Also select the ids or selectors in a file, one a line")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
-    app.add_option("--exclude", run.exclusions, "Leave out what a selector matches")
-        ->type_name("SELECTOR")
-        ->allow_extra_args(false);
+    add_list(app, "--caselist", command.caselists, "FILE",
+             "Also select the ids or selectors in a file, one a line");
+    add_list(app, "--exclude", run.exclusions, "SELECTOR", "Leave out what a selector matches");
+    const auto set_shard = [&run](const std::string& written) {
+        std::vector<std::string> numbers;
+        for (const std::string_view part : split(written, '/')) numbers.emplace_back(trim(part));
+        const auto is_number = [](std::string& digits) {
+            return whole_number(1, max_shards)(digits).empty();
+        };
+        if (numbers.size() != 2 || !std::ranges::all_of(numbers, is_number) ||
+            std::stoi(numbers[0]) > std::stoi(numbers[1])) {
+            throw CLI::ValidationError("--shard",
+                                       text("'{}' is not I/N with 1 <= I <= N <= {}", written, max_shards));
+        }
+        run.shard = {static_cast<unsigned>(std::stoi(numbers[0])),
+                     static_cast<unsigned>(std::stoi(numbers[1]))};
+    };
+    app.add_option_function<std::string>("--shard", set_shard, "Only this part of the cases, counted from 1")
+        ->type_name("I/N");
+}
+
+void add_icd_option(CLI::App& app, CommandLine& command) {
+    app.add_option("--icd", command.run.icd, "Load this driver and no other; it need not be installed")
+        ->type_name("LIBRARY");
+}
+
+void add_output_options(CLI::App& app, CommandLine& command) {
+    app.add_option("--out", command.out, "Write results and reports into this folder")
+        ->type_name("DIR")
+        ->check(is_not_empty);
+    app.add_flag("--overwrite", command.overwrite, "Replace the results that --out holds")->needs("--out");
+}
+
+void add_gate_options(CLI::App& command, GateOptions& gate) {
+    CLI::App& app = *command.add_option_group("The gate");
+    add_list(app, "--baseline", gate.baselines, "FILE|DIR",
+             "Expected failures as id,Status lines, or an earlier results folder");
+    add_list(app, "--skips", gate.skips, "FILE", "Do not run what these regular expressions match");
+    add_list(app, "--flakes", gate.flakes, "FILE",
+             "What these regular expressions match may change from run to run");
+    add_list(app, "--known", gate.known, "PATH",
+             "Known bugs of drivers: a file, or a folder such as known_bugs");
+    app.add_flag("--update-baseline", gate.update_baseline,
+                 "Rewrite the baseline files to expect these results");
+    app.add_flag("--bisect")->description("Exit 125 where there is no verdict, for git bisect run");
 }
 
 void add_run_options(CLI::App& app, CommandLine& command) {
@@ -78,8 +124,15 @@ void add_run_options(CLI::App& app, CommandLine& command) {
     app.add_option("--timeout", run.timeout, "How long a driver may go without progress (30)")
         ->type_name("SECONDS")
         ->check(is_duration);
-    app.add_option("--out", command.out, "Write results and reports into this folder")->type_name("DIR");
-    app.add_flag("--overwrite", command.overwrite, "Replace the results that --out holds")->needs("--out");
+    add_icd_option(app, command);
+    add_output_options(app, command);
+    app.add_flag("--resume", command.resume, "Continue the run that --out holds")
+        ->needs("--out")
+        ->excludes("--overwrite");
+    app.add_option("--repro-seconds", run.repro_seconds, "How long to spend on reproducers (60)")
+        ->type_name("SECONDS")
+        ->transform(whole_number(0, 1000000));
+    add_gate_options(app, run.gate);
 
     CLI::App& debugging = *app.add_option_group("Debugging a driver");
     debugging.add_flag("--in-process", run.in_process,
@@ -100,6 +153,15 @@ void add_run_options(CLI::App& app, CommandLine& command) {
         ->transform(whole_number(1, 1000000));
 }
 
+// The defaults of a resumed run: what it was given the first time, but for how this process runs it.
+RunOptions resumed_options(const Path& folder, const RunOptions& given) {
+    RunOptions options = read_record(folder).options;
+    options.jobs = given.jobs;
+    options.in_process = false;
+    options.fail_fast = false;
+    return options;
+}
+
 int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue (*make_catalogue)()) {
     CLI::App app(
         "Checks an OpenCL driver's kernel language against the specification. It is no Khronos "
@@ -113,7 +175,19 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     add_run_options(run, command);
     CLI::App& list = *app.add_subcommand("list", "Print case ids; needs no driver");
     add_selection_options(list, command);
-    app.add_subcommand("devices", "Print platforms, devices and their capabilities");
+    add_icd_option(*app.add_subcommand("devices", "Print platforms, devices and their capabilities"),
+                   command);
+    CLI::App& report =
+        *app.add_subcommand("report", "Merge runs or shards, apply the gate and write reports");
+    report.add_option("folder", command.folders, "Results folders")->type_name("")->required();
+    add_output_options(report, command);
+    report.get_option("--out")->required();
+    add_gate_options(report, command.run.gate);
+    CLI::App& diff = *app.add_subcommand("diff", "List what changed between two runs");
+    diff.add_option("folder", command.folders, "The old results folder and the new one")
+        ->type_name("")
+        ->required()
+        ->expected(2);
 
     const auto is_first = [&](std::string_view word) {
         return !arguments.empty() && arguments.front() == word;
@@ -124,7 +198,11 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     }
     try {
         std::ranges::reverse(arguments);
-        app.parse(arguments);
+        app.parse(std::vector(arguments));
+        if (command.resume && holds_a_run(command.out)) {
+            command.run = resumed_options(command.out, command.run);
+            app.parse(std::move(arguments));
+        }
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
@@ -132,7 +210,8 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     }
     if (run.parsed()) return run_command(command, make_catalogue());
     if (list.parsed()) return list_command(command, make_catalogue());
-    return devices_command(command);
+    if (report.parsed()) return report_command(command, make_catalogue());
+    return diff.parsed() ? diff_command(command) : devices_command(command);
 }
 
 }  // namespace
@@ -152,9 +231,10 @@ int run_main(int argc, char** argv, Catalogue (*make_catalogue)()) {
     } catch (const std::filesystem::filesystem_error& error) {
         print_warning(error.what());
     } catch (const std::exception& error) {
-        print_warning(text("an error in clcheck: {}", error.what()));
+        print_warning(text("{}{}", own_error, error.what()));
     }
-    return NoVerdict;
+    // Also where the command line is what is wrong.
+    return std::ranges::find(arguments, "--bisect") != arguments.end() ? CannotBisect : NoVerdict;
 }
 
 }  // namespace clcheck

@@ -1,9 +1,13 @@
 #include "harness/cli/pack_runner.hpp"
 
+#include <algorithm>
+
 #include "harness/base/text.hpp"
 
 namespace clcheck {
 namespace {
+
+constexpr double known_hang_timeout = 5;
 
 // Keeps the evidence of the run that failed.
 void compare_runs(Result& kept, Result again) {
@@ -21,29 +25,53 @@ void compare_runs(Result& kept, Result again) {
 
 }  // namespace
 
-std::vector<Result> PackRunner::run_once(const Pack& pack, Pool::Seat& seat) const {
+std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool::Seat& seat) const {
     return settle(pack, catalogue_, [&](const Pack& part, Company company) {
-        return seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels},
-                            options_.timeout, company);
+        return seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels}, timeout,
+                            company);
     });
 }
 
+void PackRunner::run_again(const Pack& part, const Pack& whole, std::vector<Result>& results, double timeout,
+                           Pool::Seat& seat) const {
+    std::vector<Result> again = run_once(part, timeout, seat);
+    for (size_t index = 0; index < again.size(); ++index) {
+        const auto place = std::ranges::find(whole.members, part.members[index]) - whole.members.begin();
+        compare_runs(results.at(place), std::move(again[index]));
+    }
+}
+
 void PackRunner::annotate(Result& result, const Group& group) const {
-    if (result.outcome == Status::Pass) return;
+    if (result.status == Status::Pass) return;
     result.rule = group.rule.statement;
     result.link = group.rule.link();
     const bool was_alone = result.pack.find_first_of(",-") == std::string::npos;
     result.rerun = text("{} {}{}", command_, result.id, was_alone ? "" : " --pack-with " + result.pack);
 }
 
-std::vector<Result> PackRunner::run(const Pack& pack, Pool::Seat& seat) const {
-    std::vector<Result> results = run_once(pack, seat);
-    for (unsigned run = 1; run < options_.repeat; ++run) {
-        std::vector<Result> again = run_once(pack, seat);
-        for (size_t index = 0; index < results.size(); ++index)
-            compare_runs(results[index], std::move(again[index]));
+std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
+    const Pack& pack = job.pack;
+    const double timeout =
+        job.expects_hang ? std::min(options_.timeout, known_hang_timeout) : options_.timeout;
+    std::vector<Result> results = run_once(pack, timeout, seat);
+    for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, results, timeout, seat);
+
+    // Narrowing has already run a crash, hang or build error twice.
+    std::map<std::string, Pack> unexpected;
+    for (size_t index = 0; index < results.size() && options_.repeat == 1; ++index) {
+        Result& result = results[index];
+        gate_.apply(result);
+        if (passes_gate(result.status) || !result.phase.empty() || result.outcome == Status::Missing)
+            continue;
+        unexpected.emplace(result.pack,
+                           pack_with({pack.group, pack.members[index]}, result.pack, catalogue_));
     }
-    for (Result& result : results) annotate(result, catalogue_.group(pack.group));
+    for (const auto& [name, part] : unexpected) run_again(part, pack, results, timeout, seat);
+
+    for (Result& result : results) {
+        gate_.apply(result);
+        annotate(result, catalogue_.group(pack.group));
+    }
     return results;
 }
 
@@ -56,6 +84,7 @@ std::string rerun_prefix(const std::string& executable, const RunRecord& record,
         if (!name.starts_with("LD_")) words.push_back(text("{}={}", name, shell_quote(value)));
     }
     words.push_back(shell_quote(executable));
+    if (!options.icd.empty()) words.push_back("--icd " + shell_quote(options.icd));
     if (inventory.devices.size() > 1) {
         words.push_back("--device " + shell_quote(options.device.empty() ? std::to_string(inventory.chosen)
                                                                          : options.device));

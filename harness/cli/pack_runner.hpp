@@ -1,26 +1,29 @@
 #pragma once
 
-#include "harness/results/record.hpp"
+#include "harness/cli/plan.hpp"
 #include "harness/supervisor/pool.hpp"
 
 namespace clcheck {
 
-// Takes a pack to its cases' final results.
+// Takes a job to its cases' final results.
 class PackRunner {
   public:
     // `command` starts a rerun command: the environment, the executable and the options that matter.
-    PackRunner(const Catalogue& catalogue, const RunOptions& options, std::string command)
-        : catalogue_(catalogue), options_(options), command_(std::move(command)) {}
+    PackRunner(const Catalogue& catalogue, const RunOptions& options, const Gate& gate, std::string command)
+        : catalogue_(catalogue), options_(options), gate_(gate), command_(std::move(command)) {}
 
     // One for each member, in order.
-    std::vector<Result> run(const Pack& pack, Pool::Seat& seat) const;
+    std::vector<Result> run(const Job& job, Pool::Seat& seat) const;
 
   private:
-    std::vector<Result> run_once(const Pack& pack, Pool::Seat& seat) const;
+    std::vector<Result> run_once(const Pack& pack, double timeout, Pool::Seat& seat) const;
+    void run_again(const Pack& part, const Pack& whole, std::vector<Result>& results, double timeout,
+                   Pool::Seat& seat) const;
     void annotate(Result& result, const Group& group) const;
 
     const Catalogue& catalogue_;
     const RunOptions& options_;
+    const Gate& gate_;
     std::string command_;
 };
 

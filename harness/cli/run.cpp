@@ -3,10 +3,11 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
-#include "harness/cli/commands.hpp"
 #include "harness/cli/pack_runner.hpp"
+#include "harness/cli/reproducers.hpp"
+#include "harness/cli/verdict.hpp"
 #include "harness/reports/console.hpp"
-#include "harness/results/folder.hpp"
+#include "harness/reports/files.hpp"
 #include "harness/supervisor/environment.hpp"
 
 namespace clcheck {
@@ -23,49 +24,58 @@ void catch_interrupts() {
     };
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+    // A limit on file sizes is a full disk by another name.
+    std::signal(SIGXFSZ, [](int) {});
 }
 
 class Run {
   public:
     Run(CommandLine command, const Catalogue& catalogue)
-        : command_(std::move(command)), catalogue_(catalogue) {
-        selection_ = selected_cases(command_, CaseIndex(catalogue));
-        if (options().pack_with.empty()) {
-            blocks_ = blocks_of(selection_, catalogue);
-        } else if (selection_.size() == 1) {
+        : command_(std::move(command)),
+          out_(command_.out),
+          catalogue_(catalogue),
+          index_(catalogue),
+          gate_(options().gate, index_),
+          selection_(selected_cases(command_, index_)) {
+        blocks_ = shard_of(blocks_of(selection_, catalogue), options().shard, catalogue);
+        for (const CaseRef place : cases_in(blocks_)) wanted_.insert(place);
+        if (!options().pack_with.empty()) {
+            if (selection_.size() != 1) throw UserError("--pack-with goes with one case id");
             blocks_ = {pack_with(selection_.front(), options().pack_with, catalogue)};
-        } else {
-            throw UserError("--pack-with goes with one case id");
         }
-        if (!command_.out.empty()) check_output_folder(command_.out, command_.overwrite);
+        if (!out_.empty()) check_output_folder(out_, command_.overwrite || command_.resume);
         if (!options().dump_kernels.empty()) make_folder(options().dump_kernels);
+        run_.record = {std::string(clcheck_version()), {}, steering_variables(), options()};
     }
 
     ExitCode execute() {
         const Stopwatch watch;
-        RunRecord record{std::string(clcheck_version()), {}, steering_variables(), options()};
-        const DriverEnvironment environment(options().driver_cache);
+        const DriverEnvironment environment(options().driver_cache, options().icd);
+        run_.record.options.icd = environment.icd();
         catch_interrupts();
-        Pool pool(workers(), [this] { return make_worker(); });
+        Pool pool(workers(), [&] { return make_worker(environment.icd()); });
         const Inventory inventory = pool.inventory();
-        record.device = inventory.devices[inventory.chosen];
-        print(text("Device: {}\nDriver: {}\n{} at the level {}, seed {}\n", describe(record.device),
-                   printable(record.device.library), counted(selection_.size(), "case"),
-                   name_of(options().level), options().seed));
-        if (!command_.out.empty()) log_.emplace(command_.out, record);
+        start(inventory.devices[inventory.chosen]);
 
-        run_packs(pool, plan(record.device),
-                  PackRunner(catalogue_, options(), rerun_prefix(command_.executable, record, inventory)));
-        if (log_) write_results_csv(command_.out, results_);
-        print_summary(results_);
-        return verdict(watch.seconds());
+        const PackRunner runner(catalogue_, options(), gate_,
+                                rerun_prefix(command_.executable, run_.record, inventory));
+        run_plan(
+            pool,
+            plan_run(blocks_, {catalogue_, run_.record, gate_, wanted_, journal_ ? &*journal_ : nullptr}),
+            runner);
+        sort_by_id(run_.results);
+        if (!out_.empty() && !interrupted) {
+            let_workers_run();
+            write_reproducers(out_, run_, index_, pool);
+        }
+        return finish(watch.seconds());
     }
 
   private:
     const RunOptions& options() const { return command_.run; }
 
-    std::unique_ptr<Worker> make_worker() const {
-        const DeviceChoice choice{options().device};
+    std::unique_ptr<Worker> make_worker(const std::string& icd) const {
+        const DeviceChoice choice = device_choice(options().device, icd);
         // A short time-out is meant for kernels, not for a driver's start on a busy machine.
         return options().in_process
                    ? in_process_worker(catalogue_, choice)
@@ -80,87 +90,124 @@ class Run {
         return options().in_process ? 1 : std::clamp<size_t>(packs, 1, options().jobs);
     }
 
-    // Settles the cases that the device cannot run, and packs the others, the costliest first.
-    std::vector<Pack> plan(const Capabilities& device) {
-        std::vector<Result> skipped;
-        std::vector<Pack> packs;
-        for (Pack block : blocks_) {
-            std::erase_if(block.members, [&](uint32_t member) {
-                const Case& each = catalogue_[{block.group, member}];
-                std::string reason = catalogue_.group(block.group).lacks(each, device);
-                if (reason.empty()) return false;
-                if (std::ranges::binary_search(selection_, CaseRef{block.group, member})) {
-                    skipped.emplace_back().id = each.id;
-                    skipped.back().conclude(Status::Skip, std::move(reason));
-                }
-                return true;
-            });
-            const size_t max_cases = options().pack_with.empty() ? options().pack : block.members.size();
-            std::ranges::move(packs_of(block, catalogue_, device, max_cases), std::back_inserter(packs));
+    void start(const Capabilities& device) {
+        run_.record.device = device;
+        gate_.bind(run_.record);
+        for (const std::string& warning : gate_.warnings()) print_warning(warning);
+        const Shard shard = options().shard;
+        print(text("Device: {}\nDriver: {}\n{} at the level {}, seed {}{}\n", describe(device),
+                   printable(device.library), counted(wanted_.size(), "case"), name_of(options().level),
+                   options().seed, shard.count == 1 ? "" : text(", shard {}/{}", shard.index, shard.count)));
+        if (out_.empty()) return;
+        std::vector<std::string> ids;
+        for (const CaseRef place : selection_) ids.push_back(catalogue_[place].id);
+        if (command_.resume && holds_a_run(out_)) {
+            take_over_results(ids);
+        } else {
+            clear_results(out_);
+            write_record(out_, run_.record, ids);
         }
-        keep(std::move(skipped));
-        std::ranges::stable_sort(packs, std::greater(),
-                                 [this](const Pack& pack) { return cost_of(pack, catalogue_); });
-        return packs;
+        log_.emplace(out_ / "results.jsonl");
+        journal_.emplace(out_);
     }
 
-    void run_packs(Pool& pool, const std::vector<Pack>& packs, const PackRunner& runner) {
+    void take_over_results(const std::vector<std::string>& ids) {
+        RunResults earlier = read_results(out_);
+        std::string difference = disagreement(earlier.record, run_.record);
+        if (difference.empty() && earlier.record.options.shard.index != options().shard.index)
+            difference = "the shard";
+        if (difference.empty() && read_case_ids(out_) != ids) difference = "the selected cases";
+        if (!difference.empty())
+            throw UserError(
+                text("cannot resume {}: its run and this one differ in {}", out_.string(), difference));
+        for (Result& result : earlier.results) {
+            const std::optional<CaseRef> place = index_.find(std::string_view(result.id));
+            if (result.outcome == Status::Missing || !place || wanted_.erase(*place) == 0) continue;
+            gate_.apply(result);
+            run_.results.push_back(std::move(result));
+        }
+        write_results(out_, run_.results);
+        print(text("Resuming: {} done\n", counted(run_.results.size(), "case")));
+    }
+
+    void run_plan(Pool& pool, Plan plan, const PackRunner& runner) {
         double cost = 0;
-        for (const Pack& pack : packs) cost += cost_of(pack, catalogue_);
-        Progress progress(selection_.size() - results_.size(), cost);
+        for (const Job& job : plan.jobs) cost += cost_of(job.pack, catalogue_);
+        for (const Job& job : plan.suspects) cost += cost_of(job.pack, catalogue_);
+        Progress progress(wanted_.size(), cost);
         std::mutex mutex;
-        const auto task = [&](size_t index, Pool::Seat& seat) {
-            const Pack& pack = packs[index];
-            std::vector<Result> all = runner.run(pack, seat);
-            std::vector<Result> results;
-            for (size_t member = 0; member < all.size(); ++member) {
-                if (std::ranges::binary_search(selection_, CaseRef{pack.group, pack.members[member]})) {
-                    results.push_back(std::move(all[member]));
-                }
-            }
+        const auto keep = [&](std::vector<Result> results, double spent) {
+            if (log_) log_->append(json_lines(results));
             const std::lock_guard lock(mutex);
-            progress.advance(results, cost_of(pack, catalogue_));
+            progress.advance(results, spent);
             if (options().fail_fast && !std::ranges::all_of(results, passes_gate, &Result::status))
                 stop_workers();
-            keep(std::move(results));
+            unfinished_ -= results.size();
+            std::ranges::move(results, std::back_inserter(run_.results));
         };
-        pool.run(packs.size(), task, [&] {
+        const auto run_job = [&](const Job& job, Pool::Seat& seat) {
+            if (journal_) journal_->starting(job.pack, job.is_suspect);
+            std::vector<Result> all = runner.run(job, seat);
+            std::vector<Result> results;
+            for (size_t member = 0; member < all.size(); ++member) {
+                if (wanted_.contains({job.pack.group, job.pack.members[member]}))
+                    results.push_back(std::move(all[member]));
+            }
+            keep(std::move(results), cost_of(job.pack, catalogue_));
+        };
+        const auto tick = [&] {
             const std::lock_guard lock(mutex);
             progress.tick();
-        });
-    }
-
-    void keep(std::vector<Result> results) {
-        if (log_) log_->append(results);
-        std::ranges::move(results, std::back_inserter(results_));
-    }
-
-    ExitCode verdict(double seconds) const {
-        const auto count = [this](auto condition) {
-            return std::ranges::count_if(results_, condition, &Result::status);
         };
-        const size_t executed = count([](Status status) { return status != Status::Skip; });
-        const size_t failed = count(std::not_fn(passes_gate));
-        print(text("\n{} in {:.1f} s", counted(results_.size(), "case"), seconds));
-        print(results_.size() < selection_.size()
-                  ? text("; stopped with {} not run\n", grouped(selection_.size() - results_.size()))
-                  : "\n");
+
+        unfinished_ = wanted_.size();
+        for (Result& result : plan.settled) gate_.apply(result);
+        keep(std::move(plan.settled), 0);
+        const auto run_suspects = [&](size_t, Pool::Seat& seat) {
+            for (const Job& job : plan.suspects) run_job(job, seat);
+        };
+        if (!plan.suspects.empty()) pool.run(1, run_suspects, tick);
+        pool.run(
+            plan.jobs.size(), [&](size_t job, Pool::Seat& seat) { run_job(plan.jobs[job], seat); }, tick);
+    }
+
+    ExitCode finish(double seconds) {
+        if (options().gate.update_baseline && !interrupted) update_baseline(gate_, run_.results);
+        print_summary(run_.results);
+        print(text("\n{} in {:.1f} s{}\n", counted(run_.results.size(), "case"), seconds,
+                   unfinished_ == 0 ? "" : text("; stopped with {} not run", grouped(unfinished_))));
+        if (!out_.empty()) {
+            write_results(out_, run_.results);
+            write_reports(out_, {&run_, 1});
+            if (unfinished_ == 0) journal_->close();
+            print(unfinished_ == 0 ? text("Report: {}\n", (out_ / "report.html").string())
+                                   : "Continue with --resume\n");
+        }
         if (interrupted) return Interrupted;
-        if (count([](Status status) { return status == Status::Missing; }) > 0)
-            throw UserError("some cases have no verdict");
-        if (executed == 0)
-            throw UserError("no case was executed: the device claims none of the selected ones");
-        print(failed == 0 ? text("PASSED {0} of {0} tests.\n", executed)
-                          : text("FAILED {} of {} tests.\n", failed, executed));
-        return failed == 0 ? GatePassed : GateFailed;
+        const char* cts_results = std::getenv("CL_CONFORMANCE_RESULTS_FILENAME");
+        if (cts_results != nullptr && *cts_results != '\0') write_cts_results(cts_results, run_);
+        // Which shard gets the cases that a device can run is chance.
+        const bool others_have_work =
+            options().shard.count > 1 && std::ranges::any_of(selection_, [this](CaseRef place) {
+                return catalogue_.group(place.group).lacks(catalogue_[place], run_.record.device).empty();
+            });
+        return close_with_verdict({&run_, 1}, blocks_.empty() || others_have_work);
     }
 
     CommandLine command_;
+    Path out_;
     const Catalogue& catalogue_;
+    CaseIndex index_;
+    Gate gate_;
+    // Of all shards.
     std::vector<CaseRef> selection_;
     std::vector<Pack> blocks_;
-    std::optional<ResultLog> log_;
-    std::vector<Result> results_;
+    // This shard's cases that had no result at the start.
+    std::set<CaseRef> wanted_;
+    size_t unfinished_ = 0;
+    std::optional<DurableLog> log_;
+    std::optional<Journal> journal_;
+    RunResults run_;
 };
 
 }  // namespace

@@ -102,4 +102,29 @@ size_t most_packs_of(const Pack& block, const Catalogue& catalogue) {
     return split_evenly(block, catalogue, smallest_pack_cost).size();
 }
 
+std::vector<Pack> shard_of(std::vector<Pack> blocks, Shard shard, const Catalogue& catalogue) {
+    constexpr long cost_of_a_program = 24;
+    const auto cost = [&](const Pack& block) {
+        return std::lround(cost_of(block, catalogue)) + cost_of_a_program;
+    };
+    std::ranges::stable_sort(blocks, std::greater(), cost);
+    std::vector<long> loads(shard.count);
+    std::vector<Pack> own;
+    for (Pack& block : blocks) {
+        const auto lightest = std::ranges::min_element(loads);
+        *lightest += cost(block);
+        if (lightest - loads.begin() + 1 == shard.index) own.push_back(std::move(block));
+    }
+    return own;
+}
+
+std::vector<CaseRef> cases_in(const std::vector<Pack>& packs) {
+    std::vector<CaseRef> cases;
+    for (const Pack& pack : packs) {
+        for (const uint32_t member : pack.members) cases.push_back({pack.group, member});
+    }
+    std::ranges::sort(cases);
+    return cases;
+}
+
 }  // namespace clcheck

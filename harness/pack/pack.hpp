@@ -27,4 +27,17 @@ std::vector<Pack> packs_of(const Pack& block, const Catalogue& catalogue, const 
 // On any driver, by its own rule.
 size_t most_packs_of(const Pack& block, const Catalogue& catalogue);
 
+constexpr unsigned max_shards = 10000;
+
+struct Shard {
+    // From 1.
+    unsigned index = 1;
+    unsigned count = 1;
+};
+
+// One shard's blocks. They are dealt out by their estimated cost, in integers, so every machine agrees.
+std::vector<Pack> shard_of(std::vector<Pack> blocks, Shard shard, const Catalogue& catalogue);
+
+std::vector<CaseRef> cases_in(const std::vector<Pack>& packs);
+
 }  // namespace clcheck

@@ -49,14 +49,18 @@ void print_finding(const Finding& finding, bool in_full) {
     if (end < finding.results.size()) print(text("  and {} more\n", grouped(finding.results.size() - end)));
 }
 
-void print_skips(std::span<const Result> results) {
-    std::map<std::string_view, size_t> by_reason;
+// Skips, and passes that the gate has something to say of.
+void print_remarks(std::span<const Result> results) {
+    std::map<std::pair<Status, std::string_view>, size_t> remarks;
     for (const Result& result : results) {
-        if (result.status == Status::Skip) ++by_reason[result.reason];
+        const std::string& remark = result.note.empty() ? result.reason : result.note;
+        if ((result.status == Status::Skip || result.status == Status::Pass) && !remark.empty())
+            ++remarks[{result.status, remark}];
     }
-    if (!by_reason.empty()) print("\n");
-    for (const auto& [reason, count] : by_reason)
-        print(text("Skip: {} ({})\n", printable(reason), counted(count, "case")));
+    if (!remarks.empty()) print("\n");
+    for (const auto& [remark, count] : remarks) {
+        print(text("{}: {} ({})\n", name_of(remark.first), printable(remark.second), counted(count, "case")));
+    }
 }
 
 struct SuiteTotals {
@@ -155,7 +159,7 @@ void print_summary(std::span<const Result> results) {
         print_finding(findings[index],
                       index < max_explained_causes && (!passes_gate(status) || status == Status::Warn));
     }
-    print_skips(results);
+    print_remarks(results);
     print_table(results);
 }
 

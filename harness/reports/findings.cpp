@@ -7,12 +7,22 @@
 
 namespace clcheck {
 
+namespace {
+
+std::string title_of(const Result& result) {
+    if (result.note.starts_with("known bug:")) return result.note;
+    return result.cause.empty() ? result.full_reason() : result.cause;
+}
+
+}  // namespace
+
+std::string Finding::title() const { return title_of(example()); }
+
 std::vector<Finding> findings_in(std::span<const Result> results) {
-    std::map<std::tuple<bool, Status, std::string_view>, Finding> by_cause;
+    std::map<std::tuple<bool, Status, std::string>, Finding> by_cause;
     for (const Result& result : results) {
         if (result.status == Status::Pass || result.status == Status::Skip) continue;
-        const std::string_view cause = result.cause.empty() ? result.reason : result.cause;
-        by_cause[{passes_gate(result.status), result.status, cause}].results.push_back(&result);
+        by_cause[{passes_gate(result.status), result.status, title_of(result)}].results.push_back(&result);
     }
     std::vector<Finding> findings;
     for (auto& [cause, finding] : by_cause) {
@@ -36,6 +46,7 @@ std::string explain(const Result& result) {
     if (!result.driver_output.empty()) lines += "  driver output\n" + indent(result.driver_output, "    | ");
     if (!result.rule.empty()) lines += text("  rule     {}\n           {}\n", result.rule, result.link);
     if (!result.rerun.empty()) lines += text("  rerun    {}\n", result.rerun);
+    if (!result.reproducer.empty()) lines += text("  see      {}\n", result.reproducer);
     return printable(lines);
 }
 

@@ -12,7 +12,7 @@ struct Finding {
     std::vector<const Result*> results;
 
     const Result& example() const { return *results.front(); }
-    const std::string& title() const { return example().cause.empty() ? example().reason : example().cause; }
+    std::string title() const;
 };
 
 // Everything but passes and skips; what fails the gate comes first.

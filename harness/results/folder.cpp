@@ -1,8 +1,10 @@
 #include "harness/results/folder.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "harness/base/error.hpp"
 #include "harness/base/json.hpp"
@@ -12,7 +14,10 @@
 namespace clcheck {
 namespace {
 
-constexpr std::array own_files = {"run.json", "results.jsonl", "results.csv"};
+constexpr std::array own_files = {"run.json",     "cases.txt", "results.jsonl", "running.txt", "results.csv",
+                                  "failures.csv", "junit.xml", "report.html",   "repro",       "devices"};
+
+constexpr size_t max_log_bytes = size_t{2} << 30;
 
 }  // namespace
 
@@ -21,31 +26,123 @@ void check_output_folder(const Path& folder, bool may_hold_results) {
     const TemporaryFolder proof_of_access(folder);
     for (const char* name : own_files) {
         if (!may_hold_results && std::filesystem::exists(folder / name)) {
-            throw UserError(text("{} already holds results ({}); choose another folder, or pass --overwrite",
-                                 folder.string(), name));
+            throw UserError(
+                text("{} already holds results ({}); choose another folder, or pass --overwrite or --resume",
+                     folder.string(), name));
         }
     }
 }
 
-ResultLog::ResultLog(const Path& folder, const RunRecord& record) : path_(folder / "results.jsonl") {
+void clear_results(const Path& folder) {
     for (const char* name : own_files) std::filesystem::remove_all(folder / name);
+}
+
+bool holds_a_run(const Path& folder) { return std::filesystem::exists(folder / "run.json"); }
+
+RunRecord read_record(const Path& folder) {
+    if (!holds_a_run(folder))
+        throw UserError(text("{} is no results folder: it has no run.json", folder.string()));
+    const Path path = folder / "run.json";
+    const std::string content = read_file(path);
+    try {
+        return record_from_json_text(content);
+    } catch (const std::exception& error) {
+        throw UserError(text("{}: {}", path.string(), shortened(error.what(), 400)));
+    }
+}
+
+std::vector<std::string> read_case_ids(const Path& folder) {
+    std::vector<std::string> ids;
+    if (!std::filesystem::exists(folder / "cases.txt")) return ids;
+    for (ListLine& line : read_list(folder / "cases.txt")) ids.push_back(std::move(line.text));
+    return ids;
+}
+
+RunResults read_results(const Path& folder) {
+    RunResults run{read_record(folder), {}};
+    const Path path = folder / "results.jsonl";
+    if (!std::filesystem::exists(path)) return run;
+    if (std::filesystem::file_size(path) > max_log_bytes) {
+        throw UserError(text("{} is larger than the limit of {} GiB", path.string(), max_log_bytes >> 30));
+    }
+    std::ifstream file(path);
+    if (!file) throw_file_error("read", path);
+    std::string torn;
+    size_t number = 0;
+    for (std::string line; std::getline(file, line);) {
+        ++number;
+        if (trim(line).empty()) continue;
+        if (!torn.empty()) throw UserError(torn);
+        try {
+            run.results.push_back(Json::parse(line).get<Result>());
+        } catch (const Json::parse_error&) {
+            torn = text("{}:{}: not JSON", path.string(), number);
+        } catch (const std::exception& error) {
+            throw UserError(text("{}:{}: {}", path.string(), number, shortened(error.what(), 400)));
+        }
+    }
+    sort_by_id(run.results);
+    const auto same_id = [](const Result& left, const Result& right) { return left.id == right.id; };
+    run.results.erase(run.results.begin(),
+                      std::unique(run.results.rbegin(), run.results.rend(), same_id).base());
+    return run;
+}
+
+// run.json comes last: a folder that has it has the rest.
+void write_record(const Path& folder, const RunRecord& record, const std::vector<std::string>& case_ids) {
+    write_file(folder / "cases.txt", join(case_ids, "\n") + "\n");
     write_file(folder / "run.json", to_json_text(record));
-    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+}
+
+std::string json_lines(std::span<const Result> results) {
+    std::string lines;
+    for (const Result& result : results) lines.append(to_text(result)) += '\n';
+    return lines;
+}
+
+void write_results(const Path& folder, std::span<const Result> results) {
+    write_file(folder / "results.jsonl", json_lines(results));
+}
+
+// A result is large, so the order is found first and each is then moved once.
+void sort_by_id(std::vector<Result>& results) {
+    if (std::ranges::is_sorted(results, {}, &Result::id)) return;
+    std::vector<std::pair<std::string_view, size_t>> order;
+    order.reserve(results.size());
+    for (const Result& result : results) order.emplace_back(result.id, order.size());
+    std::ranges::sort(order);
+    std::vector<Result> sorted;
+    sorted.reserve(results.size());
+    for (const auto& [id, index] : order) sorted.push_back(std::move(results[index]));
+    results = std::move(sorted);
+}
+
+DurableLog::DurableLog(Path path)
+    : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
     if (!file_.is_open()) throw_file_error("write", path_);
+    opening_size_ = lseek(file_.number(), 0, SEEK_END);
+    for (char last = 0;
+         opening_size_ > 0 && pread(file_.number(), &last, 1, opening_size_ - 1) == 1 && last != '\n';) {
+        --opening_size_;
+    }
+    roll_back();
 }
 
-void ResultLog::append(std::span<const Result> results) {
-    std::string lines;
-    for (const Result& result : results) lines += to_text(result) + "\n";
-    if (!file_.write(lines)) throw_file_error("write", path_);
+void DurableLog::append(std::string_view lines) const {
+    {
+        const std::lock_guard lock(mutex_);
+        const off_t size = lseek(file_.number(), 0, SEEK_END);
+        if (!file_.write(lines)) {
+            // Space may come free, and a later line must not follow a torn one.
+            const int cause = errno;
+            std::ignore = ftruncate(file_.number(), size);
+            errno = cause;
+            throw_file_error("write", path_);
+        }
+    }
+    if (fdatasync(file_.number()) != 0 && errno != EINVAL) throw_file_error("write", path_);
 }
 
-void write_results_csv(const Path& folder, std::vector<Result>& results) {
-    std::ranges::sort(results, {}, &Result::id);
-    std::string lines;
-    for (const Result& result : results)
-        lines += text("{},{},{:.6f}\n", result.id, name_of(result.status), result.seconds);
-    write_file(folder / "results.csv", lines);
-}
+void DurableLog::roll_back() const { std::ignore = ftruncate(file_.number(), opening_size_); }
 
 }  // namespace clcheck

@@ -1,6 +1,7 @@
 #include "harness/results/record.hpp"
 
 #include "harness/base/json.hpp"
+#include "harness/base/text.hpp"
 #include "harness/worker/serialise.hpp"
 
 namespace clcheck {
@@ -19,6 +20,15 @@ void for_each_option(Options& options, Visit visit) {
     visit("in_process", options.in_process);
     visit("driver_cache", options.driver_cache);
     visit("fail_fast", options.fail_fast);
+    visit("icd", options.icd);
+    visit("shard", options.shard.index);
+    visit("shards", options.shard.count);
+    visit("baseline", options.gate.baselines);
+    visit("skips", options.gate.skips);
+    visit("flakes", options.gate.flakes);
+    visit("known", options.gate.known);
+    visit("update_baseline", options.gate.update_baseline);
+    visit("repro_seconds", options.repro_seconds);
 }
 
 }  // namespace
@@ -40,6 +50,45 @@ std::string to_json_text(const RunRecord& record) {
     for_each_option(record.options,
                     [&](const char* key, const auto& value) { json["options"][key] = value; });
     return to_text(json, 2) + "\n";
+}
+
+RunRecord record_from_json_text(const std::string& json_text) {
+    const Json json = Json::parse(json_text);
+    if (json.at("format_version") != format_version) {
+        throw std::invalid_argument(text("this clcheck reads format version {}, not {}", format_version,
+                                         to_text(json["format_version"])));
+    }
+    RunRecord record{json.at("clcheck_version"), json.at("device"), json.at("environment"), {}};
+    json.at("driver").at("library").get_to(record.device.library);
+    json.at("driver").at("build_id").get_to(record.device.build_id);
+    json.at("seed").get_to(record.options.seed);
+    const Json& options = json.at("options");
+    record.options.level = level_named(options.at("level").get<std::string>());
+    for_each_option(record.options, [&](const char* key, auto& value) {
+        if (options.contains(key)) options[key].get_to(value);
+    });
+    const Shard shard = record.options.shard;
+    if (shard.index < 1 || shard.index > shard.count || shard.count > max_shards)
+        throw std::invalid_argument("there is no such shard");
+    return record;
+}
+
+std::string driver_build(const Capabilities& device) {
+    return text("{} {} {}", device.platform, device.driver_version, device.build_id);
+}
+
+std::string disagreement(const RunRecord& one, const RunRecord& other) {
+    std::vector<std::string> differences;
+    const auto compare = [&](std::string_view name, const auto& first, const auto& second) {
+        if (first != second) differences.push_back(text("{} ({} and {})", name, first, second));
+    };
+    compare("the device", one.device.name, other.device.name);
+    compare("the driver build", driver_build(one.device), driver_build(other.device));
+    compare("the seed", one.options.seed, other.options.seed);
+    compare("the level", name_of(one.options.level), name_of(other.options.level));
+    compare("the number of shards", one.options.shard.count, other.options.shard.count);
+    compare("clcheck's version", one.version, other.version);
+    return join(differences, ", ");
 }
 
 }  // namespace clcheck

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "harness/catalogue/group.hpp"
+#include "harness/pack/pack.hpp"
 #include "harness/worker/result.hpp"
 
 namespace clcheck {
@@ -10,6 +10,19 @@ namespace clcheck {
 constexpr int format_version = 1;
 
 std::string_view clcheck_version();
+
+// Paths, as the user gave them.
+struct GateOptions {
+    std::vector<std::string> baselines;
+    std::vector<std::string> skips;
+    std::vector<std::string> flakes;
+    std::vector<std::string> known;
+    bool update_baseline = false;
+
+    bool is_empty() const {
+        return baselines.empty() && skips.empty() && flakes.empty() && known.empty() && !update_baseline;
+    }
+};
 
 // What a run was asked to do.
 struct RunOptions {
@@ -29,6 +42,10 @@ struct RunOptions {
     bool driver_cache = false;
     bool fail_fast = false;
     std::string dump_kernels;
+    std::string icd;
+    Shard shard;
+    GateOptions gate;
+    unsigned repro_seconds = 60;
 };
 
 // The content of run.json.
@@ -48,5 +65,13 @@ struct RunResults {
 };
 
 std::string to_json_text(const RunRecord& record);
+
+RunRecord record_from_json_text(const std::string& json_text);
+
+// What tells one build of a driver from another.
+std::string driver_build(const Capabilities& device);
+
+// Empty if the two can be parts of one run; else what differs, with both values.
+std::string disagreement(const RunRecord& one, const RunRecord& other);
 
 }  // namespace clcheck

@@ -89,13 +89,13 @@ std::vector<CaseRef> wished_cases(const CaseIndex& index, const Wish& wish, Leve
 }  // namespace
 
 std::optional<CaseRef> CaseIndex::find(std::string_view id) const {
-    if (by_id_.empty()) {
+    std::call_once(indexed_, [this] {
         for (uint32_t group = 0; group < catalogue_.groups().size(); ++group) {
             for (uint32_t member = 0; member < catalogue_.group(group).cases.size(); ++member) {
                 by_id_.emplace(lower_case(catalogue_[{group, member}].id), CaseRef{group, member});
             }
         }
-    }
+    });
     const auto found = by_id_.find(lower_case(id));
     return found == by_id_.end() ? std::nullopt : std::optional(found->second);
 }

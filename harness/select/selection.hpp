@@ -1,12 +1,14 @@
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <unordered_map>
 
 #include "harness/select/selector.hpp"
 
 namespace clcheck {
 
-// Finds cases by id or selector.
+// Finds cases by id or selector. Thread-safe.
 class CaseIndex {
   public:
     struct Hit {
@@ -24,6 +26,7 @@ class CaseIndex {
 
   private:
     const Catalogue& catalogue_;
+    mutable std::once_flag indexed_;
     mutable std::unordered_map<std::string, CaseRef> by_id_;
 };
 

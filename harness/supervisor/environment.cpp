@@ -2,6 +2,9 @@
 
 #include <cstdlib>
 
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+
 namespace clcheck {
 
 std::map<std::string, std::string> steering_variables() {
@@ -47,7 +50,30 @@ std::map<std::string, std::string> steering_variables() {
     return variables;
 }
 
-DriverEnvironment::DriverEnvironment(bool keep_cache) {
+// ocl-icd and Khronos's loader both take a folder of .icd files, but the latter adds OCL_ICD_FILENAMES to it.
+void DriverEnvironment::point_loader_at(const Path& library) {
+    const bool exists = std::filesystem::exists(library);
+    if (library.has_parent_path() && !exists)
+        throw UserError(text("--icd {}: no such file", library.string()));
+    if (std::filesystem::is_directory(library))
+        throw UserError(text("--icd {}: that is a folder, not a library", library.string()));
+    icd_ = exists ? std::filesystem::absolute(library).lexically_normal() : library;
+    const Path vendors = folder_.path() / "vendors" / "";
+    make_folder(vendors);
+    write_file(vendors / "driver.icd",
+               (library.extension() == ".icd" ? std::string(trim(read_file(library))) : icd_) + "\n");
+    setenv("OCL_ICD_VENDORS", vendors.c_str(), 1);
+    unsetenv("OCL_ICD_FILENAMES");
+    // In its build tree, PoCL finds its devices and its kernel library only when it is told where it is.
+    const Path build_tree = Path(icd_).parent_path().parent_path().parent_path();
+    if (library.filename().string().starts_with("libpocl") &&
+        std::filesystem::exists(build_tree / "CMakeCache.txt")) {
+        setenv("POCL_BUILDING", "1", 0);
+    }
+}
+
+DriverEnvironment::DriverEnvironment(bool keep_cache, const std::string& icd) {
+    if (!icd.empty()) point_loader_at(icd);
     if (keep_cache) return;
     for (const char* name :
          {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"}) {

@@ -14,10 +14,17 @@ class DriverEnvironment {
   public:
     // Unless it is kept, a driver's kernel cache is switched off or empty: a stale one can pass a broken
     // build.
-    explicit DriverEnvironment(bool keep_cache);
+    // With an `icd`, the loader sees that library and no other.
+    DriverEnvironment(bool keep_cache, const std::string& icd);
+
+    // As the loader gets it: an absolute path, or a name for the dynamic linker to find.
+    const std::string& icd() const { return icd_; }
 
   private:
+    void point_loader_at(const Path& library);
+
     TemporaryFolder folder_;
+    std::string icd_;
 };
 
 }  // namespace clcheck

@@ -13,16 +13,10 @@ using Kind = Trouble::Kind;
 // An error that takes more cases than this to show is about the size of the program.
 constexpr size_t max_interacting_cases = 4;
 
-Status status_for(Kind kind) {
-    if (kind == Kind::Crash) return Status::Crash;
-    if (kind == Kind::Timeout) return Status::Timeout;
-    return kind == Kind::Internal ? Status::Missing : Status::Fail;
-}
-
 std::string reason_for(const Trouble& trouble) {
     if (trouble.kind == Kind::BuildError) return "valid source does not build";
-    return text("{}{} in the {} phase", trouble.kind == Kind::Internal ? "an error in clcheck: " : "",
-                trouble.what, name_of(trouble.phase));
+    return text("{}{} in the {} phase", trouble.kind == Kind::Internal ? own_error : "", trouble.what,
+                name_of(trouble.phase));
 }
 
 // A busy machine can do these to a correct driver.
@@ -55,12 +49,25 @@ class Narrower {
             is_explained |= settle({pack.group, {part.begin(), part.end()}});
         }
         if (!is_explained && !is_too_much_at_once(pack, attempt)) confirm(pack, attempt);
+        if (!may_come_from_load(*attempt.trouble)) settle_survivors(pack, part_size);
         return true;
     }
 
     std::map<uint32_t, Result> results;
 
   private:
+    // The culprits found so far may have hidden trouble that takes cases of different parts.
+    void settle_survivors(const Pack& pack, size_t part_size) {
+        Pack survivors = pack;
+        std::erase_if(survivors.members, [this](uint32_t member) { return !results[member].phase.empty(); });
+        const uint32_t second_part = pack.members.at(part_size);
+        if (survivors.members.empty() || survivors.members.size() == pack.members.size() ||
+            survivors.members.front() >= second_part || survivors.members.back() < second_part) {
+            return;
+        }
+        settle(survivors);
+    }
+
     bool is_too_much_at_once(const Pack& pack, const Attempt& attempt) {
         const Trouble& trouble = *attempt.trouble;
         if (trouble.kind != Kind::Timeout) return may_come_from_load(trouble);
@@ -110,7 +117,7 @@ class Narrower {
         const Group& group = catalogue_.group(pack.group);
         for (const uint32_t member : pack.members) {
             Result& result = start_result(pack, member, attempt, {});
-            result.conclude(status_for(trouble.kind), reason_for(trouble));
+            result.conclude(status_of(trouble), reason_for(trouble));
             result.cause = text("{}.{}: {}", parts_of(result.id)[0], group.families.front(), result.reason);
             if (pack.members.size() > 1)
                 result.reason += text(", only in a pack of {} cases", pack.members.size());

@@ -43,7 +43,8 @@ class ProcessWorker : public Worker {
             answer->driver_output = child_->take_output();
             attempt = std::move(*answer);
         }
-        if (!attempt.trouble && attempt.results.size() != request.pack.members.size()) {
+        if (!attempt.trouble && request.task == Request::Task::Run &&
+            attempt.results.size() != request.pack.members.size()) {
             attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
         }
         if (attempt.trouble && attempt.trouble->kind != Trouble::Kind::BuildError) child_.reset();

@@ -15,12 +15,19 @@ inline std::string_view name_of(Phase phase) { return phase_names.at(static_cast
 constexpr bool is_drivers(Phase phase) { return phase != Phase::Generate && phase != Phase::Judge; }
 
 struct Request {
+    // The last two run nothing, and answer with a reproducer's function: one that only builds, or one with
+    // the trials.
+    enum class Task : uint8_t { Run, WriteBuild, WriteTrials };
+
     Pack pack;
     Level level = Level::Quick;
     uint64_t seed = 0;
-    Focus focus;
+    Focus focus{};
     // Where to leave the source, if anywhere.
-    std::string dump_folder;
+    std::string dump_folder{};
+    Task task = Task::Run;
+    // The member that a reproducer is for.
+    uint32_t subject = 0;
 };
 
 // What kept a pack from its verdicts.
@@ -36,12 +43,19 @@ struct Trouble {
     std::string cause{};
 };
 
+constexpr Status status_of(const Trouble& trouble) {
+    if (trouble.kind == Trouble::Kind::Crash) return Status::Crash;
+    if (trouble.kind == Trouble::Kind::Timeout) return Status::Timeout;
+    return trouble.kind == Trouble::Kind::Internal ? Status::Missing : Status::Fail;
+}
+
 struct Attempt {
     // One for each member, unless there was trouble.
     std::vector<Result> results;
     std::optional<Trouble> trouble;
-    // Of a pack of one case.
+    // Of a pack of one case, or of a reproducer.
     std::string source;
+    std::string reproducer;
     std::string driver_output;
     double seconds = 0;
 };
@@ -58,6 +72,12 @@ struct DeviceChoice {
     // An index, a type or a part of a name. Empty for the first GPU, else the first device.
     std::string wanted;
     bool list_only = false;
+    // As the CTS's variables give them. The index counts the platform's devices of that type.
+    std::string cts_type{};
+    std::string cts_platform_index{};
+    std::string cts_device_index{};
+    // The one library that the loader was pointed at, if any.
+    std::string icd{};
 };
 
 struct Inventory {
@@ -66,6 +86,12 @@ struct Inventory {
     std::vector<std::string> empty_platforms;
     size_t chosen = 0;
 };
+
+// Without `wanted`, the CTS's variables choose.
+DeviceChoice device_choice(const std::string& wanted, const std::string& icd);
+
+// Whether the device's or its platform's name has this part, which is in lower case.
+bool is_named(const Capabilities& device, std::string_view part);
 
 // Throws UserError, with the devices that there are, if none fits.
 size_t choose_device(const Inventory& inventory, const DeviceChoice& choice);

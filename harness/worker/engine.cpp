@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <cfenv>
 
 #include "harness/base/error.hpp"
@@ -10,6 +11,7 @@
 #include "harness/base/text.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/executor.hpp"
+#include "harness/worker/reproducer_writer.hpp"
 
 namespace clcheck {
 namespace {
@@ -66,9 +68,9 @@ std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program
 
 // Integer overloads mostly share their code; each floating type has its own.
 std::string cause_of(const Group& group, const Case& member, const Tally& tally) {
-    constexpr std::array<std::string_view, 5> defects = {"", "gives doubtful results",
-                                                         "leaves results unwritten", "gives wrong results",
-                                                         "writes outside its results"};
+    // A compiler drops the store of a value that it takes for undefined, so unwritten is one way to be wrong.
+    constexpr std::array<std::string_view, 5> defects = {"", "gives doubtful results", "gives wrong results",
+                                                         "gives wrong results", "writes outside its results"};
     const Type type = group.scaffolding(member).front().element;
     return text("{}.{} {}{}", parts_of(member.id)[0], group.families.front(),
                 defects.at(static_cast<size_t>(tally.defect)),
@@ -123,7 +125,19 @@ std::string Engine::broken_scaffolding(const Group& group, const Case& member, O
     return {};
 }
 
-std::vector<Result> Engine::run_pack(const Request& request, Observer& observer, std::string& source) {
+std::string Engine::write_reproducer(const Request& request, const Program& program, Observer& observer) {
+    const std::string options = build_options(program, device_->capabilities);
+    if (request.task == Request::Task::WriteBuild) return reproducer_function(program.source, options, "");
+    Executor built(*device_, observer, program);
+    const std::vector<uint32_t>& members = request.pack.members;
+    ReproducerWriter writer(
+        static_cast<size_t>(std::ranges::find(members, request.subject) - members.begin()), built);
+    program.run(writer);
+    const std::optional<std::string> statements = writer.statements();
+    return statements ? reproducer_function(program.source, options, *statements) : "";
+}
+
+void Engine::run_pack(const Request& request, Observer& observer, Attempt& attempt) {
     const Group& group = catalogue_.group(request.pack.group);
     std::vector<const Case*> members;
     for (const uint32_t member : request.pack.members) members.push_back(&group.cases.at(member));
@@ -131,13 +145,20 @@ std::vector<Result> Engine::run_pack(const Request& request, Observer& observer,
     observer.enter(Phase::Generate);
     const Program program =
         group.program(members, {device_->capabilities, request.level, request.seed, request.focus});
+    const auto listing = [&] {
+        return text("// Build options: {}\n{}", build_options(program, device_->capabilities),
+                    program.source);
+    };
+    if (request.task != Request::Task::Run) {
+        observer.generated(attempt.source = listing());
+        attempt.reproducer = write_reproducer(request, program, observer);
+        return;
+    }
     if (members.size() == 1)
-        observer.generated(source = shortened(program.excerpts.front(), max_excerpt_bytes));
+        observer.generated(attempt.source = shortened(program.excerpts.front(), max_excerpt_bytes));
     if (!request.dump_folder.empty()) {
         const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
-        write_file(
-            Path(request.dump_folder) / text("{}{}.cl", members.front()->id, others),
-            text("// Build options: {}\n{}", build_options(program, device_->capabilities), program.source));
+        write_file(Path(request.dump_folder) / text("{}{}.cl", members.front()->id, others), listing());
     }
     const std::vector<Tally> tallies = execute(*device_, observer, program);
 
@@ -156,7 +177,7 @@ std::vector<Result> Engine::run_pack(const Request& request, Observer& observer,
             result.reason = text("blocked: {}; {}", result.cause, result.reason);
         }
     }
-    return results;
+    attempt.results = std::move(results);
 }
 
 Attempt Engine::attempt(const Request& request, Observer& observer) {
@@ -164,7 +185,7 @@ Attempt Engine::attempt(const Request& request, Observer& observer) {
     PhaseKeeper keeper(observer);
     Attempt attempt;
     try {
-        attempt.results = run_pack(request, keeper, attempt.source);
+        run_pack(request, keeper, attempt);
     } catch (const cl::Error& error) {
         attempt.trouble = trouble_from(error, keeper.phase);
         if (attempt.trouble->kind == Trouble::Kind::BuildError && request.pack.members.size() == 1) {

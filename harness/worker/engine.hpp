@@ -19,7 +19,8 @@ class Engine {
     Attempt attempt(const Request& request, Observer& observer);
 
   private:
-    std::vector<Result> run_pack(const Request& request, Observer& observer, std::string& source);
+    void run_pack(const Request& request, Observer& observer, Attempt& attempt);
+    std::string write_reproducer(const Request& request, const Program& program, Observer& observer);
     // The cause, if the loads and stores around this case's call are broken by themselves.
     std::string broken_scaffolding(const Group& group, const Case& member, Observer& observer);
     const std::string& canary_verdict(VectorType type, Observer& observer);

@@ -18,6 +18,14 @@ cl::NDRange range_of(const std::vector<size_t>& sizes) {
     }
 }
 
+std::string build_log(const cl::Program& program, const cl::Device& device) {
+    try {
+        return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+    } catch (const cl::Error&) {
+        return {};
+    }
+}
+
 void set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument,
                   const std::vector<cl::Buffer>& buffers) {
     if (const auto* buffer = std::get_if<BufferHandle>(&argument)) {
@@ -45,7 +53,13 @@ Executor::Executor(OpenDevice& device, Observer& observer, const Program& progra
     : tallies(program.excerpts.size()), device_(device), observer_(observer) {
     observer_.enter(Phase::Build);
     program_ = cl::Program(device_.context, program.source);
-    program_.build(std::vector{device_.handle}, build_options(program, device_.capabilities).c_str());
+    // Not the bindings' build(), where an error in asking for the log replaces the build's own.
+    const cl_int error =
+        clBuildProgram(program_(), 1, &device_.handle(), build_options(program, device_.capabilities).c_str(),
+                       nullptr, nullptr);
+    if (error != CL_SUCCESS)
+        throw cl::BuildError(error, "clBuildProgram",
+                             {{device_.handle, build_log(program_, device_.handle)}});
     observer_.enter(Phase::Generate);
 }
 

@@ -107,7 +107,7 @@ void conclude(Result& result, const Tally& tally) {
                                                       counted(tally.values, "value"), tally.doubt));
         case Defect::None:
             if (tally.values > 0) return result.conclude(Status::Pass, "");
-            return result.conclude(Status::Missing, "an error in clcheck: the case judged no value");
+            return result.conclude(Status::Missing, text("{}the case judged no value", own_error));
     }
 }
 

@@ -5,23 +5,25 @@
 
 namespace clcheck {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, wanted, list_only)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, wanted, list_only, cts_type, cts_platform_index,
+                                   cts_device_index, icd)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pack, group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, first, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder, task, subject)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneratedSource, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trouble, kind, phase, what, build_log, cause)
 
 static void to_json(Json& json, const Attempt& attempt) {
-    json = {{"results", attempt.results}, {"seconds", attempt.seconds}};
+    json = {{"results", attempt.results}, {"seconds", attempt.seconds}, {"reproducer", attempt.reproducer}};
     if (attempt.trouble) json["trouble"] = *attempt.trouble;
 }
 
 static void from_json(const Json& json, Attempt& attempt) {
     json.at("results").get_to(attempt.results);
+    json.at("reproducer").get_to(attempt.reproducer);
     json.at("seconds").get_to(attempt.seconds);
     if (json.contains("trouble")) attempt.trouble = json["trouble"].get<Trouble>();
 }

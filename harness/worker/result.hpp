@@ -39,6 +39,9 @@ constexpr bool passes_gate(Status status) {
     return status <= Status::Skip || status == Status::ExpectedFail || status == Status::KnownFlake;
 }
 
+// How the reason of a Missing starts where clcheck itself is at fault.
+constexpr std::string_view own_error = "an error in clcheck: ";
+
 struct Mismatch {
     std::string inputs;
     unsigned lane = 0;

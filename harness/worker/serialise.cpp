@@ -1,5 +1,7 @@
 #include "harness/worker/serialise.hpp"
 
+#include <algorithm>
+
 #include "harness/base/json.hpp"
 
 namespace clcheck {
@@ -42,7 +44,7 @@ void for_each_field(Device& device, Visit visit) {
 }
 
 // Left out where they are empty.
-constexpr std::array<std::pair<const char*, std::string Result::*>, 9> details = {
+constexpr std::array<std::pair<const char*, std::string Result::*>, 11> details = {
     {{"cause", &Result::cause},
      {"rule", &Result::rule},
      {"link", &Result::link},
@@ -51,7 +53,9 @@ constexpr std::array<std::pair<const char*, std::string Result::*>, 9> details =
      {"phase", &Result::phase},
      {"signal", &Result::signal},
      {"build_log", &Result::build_log},
-     {"driver_output", &Result::driver_output}}};
+     {"driver_output", &Result::driver_output},
+     {"reproducer", &Result::reproducer},
+     {"note", &Result::note}}};
 
 Status status_in(const Json& name) {
     const std::optional<Status> status = status_named(name.get_ref<const std::string&>());
@@ -77,7 +81,7 @@ void to_json(Json& json, const Result& result) {
     json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
     json["values"] = result.values;
     json["wrong"] = result.wrong;
-    json["reason"] = result.reason;
+    json["reason"] = result.full_reason();
     json["pack"] = result.pack;
     if (result.outcome != result.status) json["outcome"] = name_of(result.outcome);
     if (result.worst_error) json["worst_error"] = *result.worst_error;
@@ -89,6 +93,12 @@ void to_json(Json& json, const Result& result) {
 
 void from_json(const Json& json, Result& result) {
     json.at("id").get_to(result.id);
+    // It goes into CSV files and file names as it is.
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+    };
+    if (!std::ranges::all_of(result.id, is_plain))
+        throw std::invalid_argument(to_text(result.id) + " is no case id");
     result.status = status_in(json.at("status"));
     result.outcome = json.contains("outcome") ? status_in(json["outcome"]) : result.status;
     const auto read = [&](const char* key, auto& field) {
@@ -102,6 +112,10 @@ void from_json(const Json& json, Result& result) {
     read("mismatches", result.mismatches);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);
+    if (!result.note.empty() && result.reason.ends_with(result.note)) {
+        result.reason.resize(result.reason.size() - result.note.size());
+        if (result.reason.ends_with("; ")) result.reason.resize(result.reason.size() - 2);
+    }
 }
 
 }  // namespace clcheck

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "harness/gate/gate.hpp"
+#include "harness/pack/pack.hpp"
+#include "harness/results/journal.hpp"
+
+namespace clcheck {
+
+struct Job {
+    Pack pack;
+    bool expects_hang = false;
+    // Its pack was running at two deaths of the whole run, so it runs while nothing else does.
+    bool is_suspect = false;
+};
+
+// What a run has to do on its device.
+struct Plan {
+    // Without running them: skips, and cases that took the machine down.
+    std::vector<Result> settled;
+    // The costliest first, so that the workers end together.
+    std::vector<Job> jobs;
+    std::vector<Job> suspects;
+};
+
+struct PlanInputs {
+    const Catalogue& catalogue;
+    const RunRecord& record;
+    const Gate& gate;
+    // The cases that need a result. The rest of a block is built with them, as it was the first time.
+    const std::set<CaseRef>& wanted;
+    const Journal* journal;
+};
+
+Plan plan_run(const std::vector<Pack>& blocks, const PlanInputs& inputs);
+
+}  // namespace clcheck

@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <utility>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cli/verdict.hpp"
+#include "harness/gate/gate.hpp"
+#include "harness/reports/console.hpp"
+#include "harness/reports/files.hpp"
+#include "harness/results/folder.hpp"
+#include "harness/results/merge.hpp"
+#include "harness/worker/attempt.hpp"
+
+namespace clcheck {
+namespace {
+
+// `NAME_PART=FILE` is for the columns whose device, platform or build id has that part.
+struct ScopedBaseline {
+    std::string scope;
+    std::string path;
+
+    explicit ScopedBaseline(const std::string& written) : path(written) {
+        const size_t equals = written.find('=');
+        if (equals == std::string::npos || std::filesystem::exists(written)) return;
+        scope = lower_case(written.substr(0, equals));
+        path = written.substr(equals + 1);
+    }
+
+    bool is_for(const RunResults& column) const {
+        const Capabilities& device = column.record.device;
+        return is_named(device, scope) || device.build_id.starts_with(scope);
+    }
+};
+
+// A column that is given no list keeps the statuses of its run.
+GateOptions gate_options_for(const RunResults& column, const GateOptions& given) {
+    GateOptions options = given;
+    options.baselines.clear();
+    for (const std::string& written : given.baselines) {
+        if (const ScopedBaseline baseline(written); baseline.is_for(column))
+            options.baselines.push_back(baseline.path);
+    }
+    options.update_baseline &= !options.baselines.empty() || given.baselines.empty();
+    return options;
+}
+
+void apply_gates(std::vector<RunResults>& columns, const GateOptions& given, const Catalogue& catalogue) {
+    for (const std::string& written : given.baselines) {
+        const ScopedBaseline baseline(written);
+        const auto users =
+            std::ranges::count_if(columns, [&](const RunResults& column) { return baseline.is_for(column); });
+        if (users == 0)
+            throw UserError(
+                text("--baseline {}: no column's device has '{}' in its name", written, baseline.scope));
+        if (users > 1 && given.update_baseline) {
+            throw UserError(
+                text("several columns would rewrite {}; give each its own with --baseline NAME_PART=FILE",
+                     baseline.path));
+        }
+    }
+    const CaseIndex index(catalogue);
+    // Every list is read before any is rewritten.
+    std::vector<std::unique_ptr<Gate>> gates;
+    for (RunResults& column : columns) {
+        const GateOptions options = gate_options_for(column, given);
+        gates.push_back(options.is_empty() ? nullptr : std::make_unique<Gate>(options, index));
+        if (gates.back()) column.record.options.gate = options;
+    }
+    for (size_t each = 0; each < columns.size(); ++each) {
+        if (!gates[each]) continue;
+        Gate& gate = *gates[each];
+        gate.bind(columns[each].record);
+        for (const std::string& warning : gate.warnings()) print_warning(warning);
+        for (Result& result : columns[each].results) gate.apply(result);
+        if (columns[each].record.options.gate.update_baseline) update_baseline(gate, columns[each].results);
+    }
+}
+
+std::string folder_name(size_t number, const Capabilities& device) {
+    std::string name = lower_case(shortened(device.name, 40));
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+    return text("devices/{}-{}/", number, name);
+}
+
+// The merge has made each reproducer's path lead from here to its run's folder.
+void copy_reproducers(const Path& folder, std::vector<Result>& results) {
+    std::set<Path> copied;
+    for (Result& result : results) {
+        const Path source = std::exchange(result.reproducer, {});
+        if (source.empty() || !std::filesystem::exists(source)) continue;
+        result.reproducer = ("repro" / source.filename()).string();
+        if (!copied.insert(source).second) continue;
+        make_folder(folder / "repro");
+        for (const Path& file : {source, Path(source).replace_extension(".cl")}) {
+            if (std::filesystem::exists(file))
+                write_file(folder / "repro" / file.filename(), read_file(file));
+        }
+    }
+}
+
+void refuse_to_overwrite_input(const Path& out, const Path& input) {
+    const Path relative = std::filesystem::relative(input, out);
+    if (relative == "." || (!relative.empty() && *relative.begin() == "devices")) {
+        throw UserError(text("--out {} would replace {}, which is to be read", out.string(), input.string()));
+    }
+}
+
+}  // namespace
+
+void update_baseline(Gate& gate, std::vector<Result>& results) {
+    print(text("Updated the baseline for {}\n", counted(gate.record(results), "case")));
+    for (Result& result : results) gate.apply(result);
+}
+
+ExitCode report_command(const CommandLine& command, const Catalogue& catalogue) {
+    const Path out = command.out;
+    for (const std::string& input : command.folders) refuse_to_overwrite_input(out, input);
+    std::vector<RunResults> columns = merge_folders({command.folders.begin(), command.folders.end()});
+    check_output_folder(out, command.overwrite);
+    apply_gates(columns, command.run.gate, catalogue);
+
+    clear_results(out);
+    for (size_t each = 0; each < columns.size(); ++each) {
+        RunResults& column = columns[each];
+        if (columns.size() > 1) column.folder = folder_name(each + 1, column.record.device);
+        make_folder(out / column.folder);
+        copy_reproducers(out / column.folder, column.results);
+        std::vector<std::string> ids;
+        for (const Result& result : column.results) ids.push_back(result.id);
+        write_results(out / column.folder, column.results);
+        write_record(out / column.folder, column.record, ids);
+        print(printable(text("{}Device: {}\n", each == 0 ? "" : "\n", describe(column.record.device))));
+        print_summary(column.results);
+    }
+    write_reports(out, columns);
+    print(text("\nReport: {}\n", (out / "report.html").string()));
+    return close_with_verdict(columns, false);
+}
+
+}  // namespace clcheck

@@ -1,0 +1,95 @@
+#include "harness/cli/reproducers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/base/text.hpp"
+#include "harness/reports/console.hpp"
+#include "harness/reproducer/reduce.hpp"
+#include "harness/worker/reproducer_writer.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string c_comment(const std::string& lines) {
+    const std::string inert =
+        replace_all(replace_all(replace_all(lines, "*/", "* /"), "/*", "/ *"), "??", "? ?");
+    return "/*\n" + indent(inert, " * ") + " */\n";
+}
+
+std::string c_file(const Result& failure, const RunRecord& record, const Request& request,
+                   const std::string& function) {
+    // The whole program gets what each of its phases had.
+    const double deadline =
+        failure.outcome == Status::Timeout ? record.options.timeout : 4 * record.options.timeout;
+    Result plain = failure;
+    plain.note.clear();
+    const std::string about =
+        text("Written by clcheck {} for {}.\nCut down to {}; run_case() is at the end of this file.\n\n{}",
+             record.version, describe(record.device), counted(request.pack.members.size(), "case"),
+             explain(plain));
+    return text("{}\n{}\nconst char device_name[] = {};\nconst unsigned deadline_seconds = {};\n\n{}",
+                c_comment(about), asset_file("reproducer.c"), c_string(record.device.name),
+                std::max(5.0, std::ceil(deadline)), function);
+}
+
+// Empty if the failure does not show again in time.
+std::string write_one(const Path& folder, const Result& failure, const RunRecord& record,
+                      const CaseIndex& index, Pool::Seat& seat, const Stopwatch& watch) {
+    const RunOptions& options = record.options;
+    const CaseRef place = index.find(std::string_view(failure.id)).value();
+    const auto run = [&](const Request& request) {
+        return seat.attempt(request, options.timeout, Company::Any);
+    };
+    std::optional<Request> request =
+        reduce({pack_with(place, failure.pack, index.catalogue()), options.level, options.seed}, place.member,
+               failure, run, [&] { return watch.seconds() < options.repro_seconds; });
+    if (!request) return {};
+    request->task =
+        failure.phase == name_of(Phase::Build) ? Request::Task::WriteBuild : Request::Task::WriteTrials;
+    request->subject = place.member;
+    const Attempt written = run(*request);
+    if (written.reproducer.empty()) return {};
+    const std::string stem = "repro/" + failure.id;
+    make_folder(folder / "repro");
+    write_file(folder / (stem + ".c"), c_file(failure, record, *request, written.reproducer));
+    write_file(folder / (stem + ".cl"), written.source);
+    return stem + ".c";
+}
+
+}  // namespace
+
+void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& index, Pool& pool) {
+    std::vector<Finding> findings = findings_in(run.results);
+    std::erase_if(findings, [](const Finding& finding) {
+        const Result& example = finding.example();
+        return passes_gate(example.status) || !is_fault(example.outcome) || example.pack.empty() ||
+               !example.reproducer.empty();
+    });
+    if (findings.empty() || run.record.options.repro_seconds == 0) return;
+    // Each check of a hang takes a whole time-out.
+    std::ranges::stable_partition(
+        findings, [](const Finding& finding) { return finding.example().outcome != Status::Timeout; });
+    print(text("Cutting down a reproducer for {}\n", counted(findings.size(), "cause")));
+
+    const Stopwatch watch;
+    std::vector<std::string> files(findings.size());
+    pool.run(
+        findings.size(),
+        [&](size_t each, Pool::Seat& seat) {
+            files[each] = write_one(folder, findings[each].example(), run.record, index, seat, watch);
+        },
+        [] {});
+    for (size_t each = 0; each < findings.size(); ++each) {
+        for (const Result* result : findings[each].results)
+            run.results[result - run.results.data()].reproducer = files[each];
+    }
+    if (const auto without = std::ranges::count(files, ""); without > 0) {
+        print_warning(text("no reproducer for {}: {}", counted(without, "cause"),
+                           watch.seconds() < run.record.options.repro_seconds
+                               ? "it did not fail again, or needs too much data"
+                               : "--repro-seconds ran out"));
+    }
+}
+
+}  // namespace clcheck

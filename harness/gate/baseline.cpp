@@ -1,0 +1,102 @@
+#include "harness/gate/baseline.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+// A status of the gate stands for what the case did, so that any results.csv or failures.csv is a baseline.
+Status underlying(Status status) {
+    switch (status) {
+        case Status::ExpectedFail:
+        case Status::ImprovedToFail:
+            return Status::Fail;
+        case Status::ImprovedToPass:
+            return Status::Pass;
+        case Status::ImprovedToWarn:
+            return Status::Warn;
+        case Status::ImprovedToSkip:
+            return Status::Skip;
+        default:
+            return status;
+    }
+}
+
+bool is_number(std::string_view field) {
+    return field.find_first_not_of("0123456789.e+-") == std::string_view::npos;
+}
+
+std::string rewritten_line(std::string_view line, const BaselineChange& change) {
+    const std::string_view entry = list_entry(line);
+    const auto start = static_cast<size_t>(entry.data() - line.data());
+    const std::string_view before = line.substr(0, start);
+    const std::string_view after = line.substr(start + entry.size());
+    if (change.status) return text("{}{},{}{}\n", before, change.id, name_of(*change.status), after);
+    const size_t comment = after.find('#');
+    return comment == std::string_view::npos ? "" : text("{}{}\n", before, after.substr(comment));
+}
+
+}  // namespace
+
+std::unordered_map<std::string, BaselineEntry> read_baseline(const Path& path) {
+    std::unordered_map<std::string, BaselineEntry> entries;
+    for (const ListLine& line : read_list(path)) {
+        const auto refuse = [&](std::string_view why) {
+            throw UserError(text("{}:{}: {}", path.string(), line.number, why));
+        };
+        const std::vector<std::string_view> fields = fields_of(line.text);
+        if (fields.empty()) continue;
+        // After the status, results.csv has the seconds.
+        if (fields.size() < 2 || !std::all_of(fields.begin() + 2, fields.end(), is_number)) {
+            refuse(text("expected 'id,Status', found '{}'", shortened(line.text, 200)));
+        }
+        const std::optional<Status> status = status_named(fields[1]);
+        if (!status)
+            refuse(
+                text("'{}' is no status; write Fail, Crash, Timeout or Missing", shortened(fields[1], 200)));
+        const BaselineEntry entry{std::string(fields[0]), underlying(*status), line.number};
+        const BaselineEntry& first = entries.try_emplace(lower_case(entry.id), entry).first->second;
+        if (first.status != entry.status) {
+            refuse(text("{} is {} here and {} on line {}", entry.id, name_of(entry.status),
+                        name_of(first.status), first.line));
+        }
+    }
+    return entries;
+}
+
+void update_baselines(const std::vector<Path>& files, const BaselineChanges& changes) {
+    std::set<std::string> placed;
+    for (const Path& path : files) {
+        const bool exists = std::filesystem::exists(path);
+        const std::string old = exists ? read_file(path) : "";
+        const std::string_view line_end = old.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+        std::vector<std::string_view> lines = split(old, '\n');
+        if (lines.back().empty()) lines.pop_back();
+
+        std::string updated;
+        for (const std::string_view line : lines) {
+            const std::vector<std::string_view> fields = fields_of(list_entry(line));
+            const auto change = fields.empty() ? changes.end() : changes.find(lower_case(fields[0]));
+            if (change == changes.end()) {
+                updated.append(line) += '\n';
+            } else {
+                placed.insert(change->first);
+                updated += rewritten_line(line, change->second);
+            }
+        }
+        std::set<std::string> added;
+        for (const auto& [key, change] : changes) {
+            if (&path == &files.back() && change.status && !placed.contains(key)) {
+                added.insert(text("{},{}{}", change.id, name_of(*change.status), line_end));
+            }
+        }
+        for (const std::string& line : added) updated += line;
+        if (!exists || updated != old) write_file(path, updated);
+    }
+}
+
+}  // namespace clcheck

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "harness/base/files.hpp"
+#include "harness/worker/result.hpp"
+
+namespace clcheck {
+
+struct BaselineEntry {
+    std::string id;
+    Status status;
+    size_t line;
+};
+
+// Lines of `id,Status`, by their ids in lower case. Throws UserError, with the line, for one that is
+// malformed.
+std::unordered_map<std::string, BaselineEntry> read_baseline(const Path& path);
+
+// What a case's entry is to become, by its id in lower case. No status removes it.
+struct BaselineChange {
+    std::string id;
+    std::optional<Status> status;
+};
+using BaselineChanges = std::unordered_map<std::string, BaselineChange>;
+
+// Changes entries where they stand, and adds new ones to the last file. Everything else stays as it was.
+void update_baselines(const std::vector<Path>& files, const BaselineChanges& changes);
+
+}  // namespace clcheck

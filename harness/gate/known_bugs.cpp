@@ -1,0 +1,85 @@
+#include "harness/gate/known_bugs.hpp"
+
+#include <algorithm>
+
+#include "harness/base/error.hpp"
+#include "harness/base/files.hpp"
+#include "harness/base/json.hpp"
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr size_t max_file_bytes = size_t{4} << 20;
+
+// A misspelt "version" would otherwise excuse every version.
+void refuse_other_keys(const Json& object, std::initializer_list<std::string_view> keys) {
+    for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
+        if (std::ranges::find(keys, key) == keys.end()) throw UserError(text("unknown key \"{}\"", key));
+    }
+}
+
+std::string words_at(const Json& object, const char* key) {
+    std::string words(trim(object.at(key).get<std::string>()));
+    if (words.empty()) throw UserError(text("\"{}\" is empty", key));
+    return words;
+}
+
+void read_entry(const Json& entry, KnownBug& bug) {
+    refuse_other_keys(entry, {"cases", "statuses", "reason", "link"});
+    for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
+    for (const Json& name : entry.at("statuses")) {
+        const std::optional<Status> status = status_named(trim(name.get<std::string>()));
+        if (!status || !(is_fault(*status) || status == Status::Flake)) {
+            throw UserError(text("{} is not Fail, Crash, Timeout or Flake", to_text(name)));
+        }
+        bug.statuses.push_back(*status);
+    }
+    if (bug.cases.empty() || bug.statuses.empty()) throw UserError("it needs a case and a status");
+    bug.reason = words_at(entry, "reason");
+    bug.link = entry.value("link", "");
+}
+
+void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
+    const std::string content = read_file(path, max_file_bytes);
+    std::string where = path.string();
+    try {
+        const Json driver = Json::parse(content, nullptr, true, true);
+        refuse_other_keys(driver, {"platform", "version", "bugs"});
+        KnownBug common;
+        common.platform = Patterns::of(words_at(driver, "platform"), "\"platform\"");
+        common.version = Patterns::of(words_at(driver, "version"), "\"version\"");
+        size_t number = 0;
+        for (const Json& entry : driver.at("bugs").get_ref<const Json::array_t&>()) {
+            KnownBug& bug = bugs.emplace_back(common);
+            bug.where = where = text("{}, bug {}", path.string(), ++number);
+            read_entry(entry, bug);
+        }
+    } catch (const std::exception& error) {
+        throw UserError(text("{}: {}", where, shortened(error.what(), 400)));
+    }
+}
+
+}  // namespace
+
+bool KnownBug::is_in(const Capabilities& device) const {
+    return platform.matches(device.platform) && version.matches(device.driver_version);
+}
+
+std::vector<KnownBug> read_known_bugs(const std::vector<std::string>& paths) {
+    std::vector<KnownBug> bugs;
+    for (const Path path : paths) {
+        std::set<Path> files;
+        if (std::filesystem::is_directory(path)) {
+            for (const Path& file : std::filesystem::directory_iterator(path)) {
+                if (lower_case(file.extension().string()) == ".json") files.insert(file);
+            }
+        } else {
+            files.insert(path);
+        }
+        for (const Path& file : files) read_one_file(file, bugs);
+    }
+    return bugs;
+}
+
+}  // namespace clcheck

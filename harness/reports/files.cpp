@@ -1,0 +1,33 @@
+#include "harness/reports/files.hpp"
+
+#include "harness/base/json.hpp"
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+
+void write_reports(const Path& folder, std::span<const RunResults> columns) {
+    for (const RunResults& column : columns) {
+        std::string all;
+        std::string failures;
+        for (const Result& result : column.results) {
+            all += text("{},{},{:.6f}\n", result.id, name_of(result.status), result.seconds);
+            if (!passes_gate(result.status)) failures += text("{},{}\n", result.id, name_of(result.status));
+        }
+        write_file(folder / column.folder / "results.csv", all);
+        write_file(folder / column.folder / "failures.csv", failures);
+    }
+}
+
+void write_cts_results(const Path& path, const RunResults& run) {
+    Json verdicts = Json::object();
+    for (const Result& result : run.results) {
+        verdicts[result.id] = result.status == Status::Skip ? "skip"
+                              : passes_gate(result.status)  ? "pass"
+                                                            : "fail";
+    }
+    const Json file = {
+        {"cmd", "clcheck"}, {"args", join(run.record.options.selectors, " ")}, {"results", verdicts}};
+    write_file(path, to_text(file, 1) + "\n");
+}
+
+}  // namespace clcheck

@@ -1,0 +1,88 @@
+#include "harness/reproducer/reduce.hpp"
+
+#include <algorithm>
+
+#include "harness/supervisor/narrowing.hpp"
+
+namespace clcheck {
+namespace {
+
+class Reducer {
+  public:
+    Reducer(uint32_t member, const Result& failure, const std::function<Attempt(const Request&)>& run,
+            const std::function<bool()>& has_time)
+        : member_(member), failure_(failure), run_(run), has_time_(has_time) {}
+
+    // Keeps the request if it shows the failure.
+    bool tries(const Request& request) {
+        const auto place = std::ranges::find(request.pack.members, member_);
+        if (place == request.pack.members.end() || !has_time_()) return false;
+        const Attempt attempt = run_(request);
+        const auto index = static_cast<size_t>(place - request.pack.members.begin());
+        const bool fails = attempt.trouble ? name_of(attempt.trouble->phase) == failure_.phase &&
+                                                 status_of(*attempt.trouble) == failure_.outcome
+                                           : attempt.results[index].outcome == failure_.outcome;
+        if (fails) smallest = request;
+        return fails;
+    }
+
+    bool tries(const Pack& pack) {
+        Request request = *smallest;
+        request.pack = pack;
+        return tries(request);
+    }
+
+    // How many steps or items there are is not known here, so a prefix grows until it fails.
+    void narrow(Window Focus::*which, std::optional<size_t> suspect, size_t most) {
+        const auto tries_window = [&](Window window) {
+            Request request = *smallest;
+            request.focus.*which = window;
+            return tries(request);
+        };
+        if (suspect && tries_window({*suspect, 1})) return;
+        Window window{0, 1};
+        while (window.count <= most && !tries_window(window)) window.count *= 8;
+        while (window.count <= most && window.count > 1) {
+            window.count /= 2;
+            if (tries_window(window)) continue;
+            window.first += window.count;
+            if (!tries_window(window)) return;
+        }
+    }
+
+    std::optional<Request> smallest;
+
+  private:
+    uint32_t member_;
+    const Result& failure_;
+    const std::function<Attempt(const Request&)>& run_;
+    const std::function<bool()>& has_time_;
+};
+
+}  // namespace
+
+std::optional<Request> reduce(const Request& request, uint32_t member, const Result& failure,
+                              const std::function<Attempt(const Request&)>& run,
+                              const std::function<bool()>& has_time) {
+    constexpr size_t most_steps = 512;
+    constexpr size_t most_items = size_t{1} << 21;
+    Reducer reducer(member, failure, run, has_time);
+    const Mismatch* first = failure.mismatches.empty() ? nullptr : &failure.mismatches.front();
+
+    // Most faults need no more than the one call that the result names, and a hang no more than its first.
+    Request alone = request;
+    alone.pack.members = {member};
+    Request one_call = alone;
+    one_call.focus = {{first != nullptr ? first->step : 0, 1}, {first != nullptr ? first->item : 0, 1}};
+    if (reducer.tries(one_call)) return reducer.smallest;
+
+    if (!reducer.tries(alone)) {
+        if (request.pack.members.size() == 1 || !reducer.tries(request)) return std::nullopt;
+        shrink(request.pack, [&](const Pack& pack) { return reducer.tries(pack); });
+    }
+    reducer.narrow(&Focus::steps, first != nullptr ? std::optional(first->step) : std::nullopt, most_steps);
+    reducer.narrow(&Focus::items, first != nullptr ? std::optional(first->item) : std::nullopt, most_items);
+    return reducer.smallest;
+}
+
+}  // namespace clcheck

@@ -1,0 +1,31 @@
+#include "harness/results/journal.hpp"
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+std::string note_of(const Pack& pack, bool is_suspect) {
+    return text("{} {} {}", is_suspect ? "case" : "pack", pack.group, member_ranges(pack));
+}
+
+}  // namespace
+
+Journal::Journal(const Path& folder) : path_(folder / "running.txt"), log_(path_) {
+    const std::string notes = read_file(path_);
+    for (const std::string_view note : split(notes, '\n')) earlier_.emplace(note);
+}
+
+Journal::~Journal() { log_.roll_back(); }
+
+size_t Journal::deaths(const Pack& pack, bool is_suspect) const {
+    return earlier_.count(note_of(pack, is_suspect));
+}
+
+void Journal::starting(const Pack& pack, bool is_suspect) const {
+    log_.append(note_of(pack, is_suspect) + "\n");
+}
+
+void Journal::close() const { std::filesystem::remove(path_); }
+
+}  // namespace clcheck

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/base/files.hpp"
+#include "harness/results/record.hpp"
+
+namespace clcheck {
+
+// One for each device and driver build. A selected case that no folder has a result for is Missing.
+// Throws UserError, and says what differs, where folders of one column do not agree.
+// A reproducer's path then starts with its folder's.
+std::vector<RunResults> merge_folders(const std::vector<Path>& folders);
+
+}  // namespace clcheck

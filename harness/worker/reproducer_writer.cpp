@@ -1,0 +1,112 @@
+#include "harness/worker/reproducer_writer.hpp"
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+constexpr size_t max_statement_bytes = size_t{24} << 20;
+
+std::string hex_string(std::span<const uint8_t> bytes) {
+    constexpr size_t bytes_a_line = 24;
+    std::string literal = "\"";
+    for (size_t index = 0; index < bytes.size(); ++index) {
+        if (index > 0 && index % bytes_a_line == 0) literal += "\"\n        \"";
+        literal += {'\\', 'x', "0123456789abcdef"[bytes[index] / 16], "0123456789abcdef"[bytes[index] % 16]};
+    }
+    return literal + "\"";
+}
+
+std::string sizes_or_null(const std::vector<size_t>& sizes) {
+    std::vector<std::string> numbers;
+    numbers.reserve(sizes.size());
+    for (const size_t size : sizes) numbers.push_back(std::to_string(size));
+    return sizes.empty() ? "NULL" : text("(size_t[]){{{}}}", join(numbers, ", "));
+}
+
+}  // namespace
+
+std::string c_string(std::string_view bytes) {
+    std::string literal = "\"";
+    for (const char letter : bytes) {
+        const auto code = static_cast<unsigned char>(letter);
+        // Two question marks could start a trigraph.
+        if (letter == '"' || letter == '\\' || (letter == '?' && literal.back() == '?')) literal += '\\';
+        literal += letter == '\n'                ? "\\n"
+                   : code < 0x20 || code >= 0x7f ? text("\\{:03o}", code)
+                                                 : std::string(1, letter);
+    }
+    return literal + "\"";
+}
+
+void ReproducerWriter::write_launch(const Launch& launch) {
+    statements_ += text("    select_kernel({});\n", c_string(launch.kernel));
+    for (size_t index = 0; index < launch.arguments.size(); ++index) {
+        const Argument& argument = launch.arguments[index];
+        if (const auto* buffer = std::get_if<BufferHandle>(&argument)) {
+            statements_ += text("    argument({}, sizeof(cl_mem), &buffers[{}]);\n", index, buffer->index);
+        } else if (const auto* local = std::get_if<LocalBytes>(&argument)) {
+            statements_ += text("    argument({}, {}, NULL);\n", index, local->size);
+        } else {
+            const auto& bytes = std::get<Bytes>(argument);
+            statements_ += text("    argument({}, {}, {});\n", index, bytes.size(), hex_string(bytes));
+        }
+    }
+    statements_ +=
+        text("    launch({}, {}, {}, {}, {});\n", launch.queue, launch.global.size(),
+             sizes_or_null(launch.offset), sizes_or_null(launch.global), sizes_or_null(launch.local));
+}
+
+void ReproducerWriter::write_check(const Check& check) {
+    const unsigned size = size_of(check.expectation->likely.type());
+    std::string ranges;
+    size_t count = 0;
+    for (size_t index = 0; index < check.count; ++index) {
+        const Allowed allowed = check.expectation->allowed(check.first + index);
+        for (const Allowed::Range& range : allowed.ranges()) {
+            ranges += text("{}{{{}, {:#x}u, {:#x}u}},", count++ % 3 == 0 ? "\n            " : " ",
+                           check.offset + index * size, range.low, range.high);
+        }
+    }
+    statements_ += text("    {{\n        static const struct range allowed[] = {{{}\n        }};\n", ranges);
+    statements_ += text("        expect({}, {}, allowed, {});\n    }}\n", check.buffer, size, count);
+}
+
+void ReproducerWriter::run(const Trial& trial) {
+    if (statements_.size() > max_statement_bytes) return;
+    statements_ += "\n";
+    for (size_t index = 0; index < trial.buffers.size(); ++index) {
+        const auto& [content, written] = trial.buffers[index];
+        statements_ +=
+            text("    buffer({}, {}, {},\n        {});\n", index,
+                 written ? "CL_MEM_READ_WRITE" : "CL_MEM_READ_ONLY", content.size(), hex_string(content));
+    }
+    for (const Launch& launch : trial.launches) write_launch(launch);
+    for (size_t index = 0; index < trial.buffers.size(); ++index) {
+        const auto& [content, written] = trial.buffers[index];
+        if (written) statements_ += text("    read_back({}, {});\n", index, content.size());
+    }
+    for (const Check& check : trial.checks) {
+        if (check.member == member_) write_check(check);
+    }
+    for (const Fence& fence : trial.fences) {
+        if (fence.member == member_)
+            statements_ +=
+                text("    expect_unchanged({}, {}, {});\n", fence.buffer, fence.offset, fence.size);
+    }
+}
+
+std::optional<std::string> ReproducerWriter::statements() const {
+    return statements_.size() > max_statement_bytes ? std::nullopt : std::optional(statements_);
+}
+
+std::string reproducer_function(const std::string& source, const std::string& options,
+                                const std::string& statements) {
+    std::string lines;
+    for (const std::string_view line : split(trim(source), '\n'))
+        lines += "\n    " + c_string(std::string(line) + "\n");
+    return text("static const char source[] ={};\n\nvoid run_case(void) {{\n    build(source, {});\n{}}}\n",
+                lines, c_string(options), statements);
+}
+
+}  // namespace clcheck
