@@ -71,17 +71,23 @@ def find_binary(cts: Path, name: str) -> str:
     sys.exit(f"there is no {name} under {cts}")
 
 
-def run_cts(command: list[str], device: Device) -> Measurement:
-    with tempfile.TemporaryDirectory() as cache:
-        measurement, process = timed(command, {
-            "CL_PLATFORM_INDEX": str(device.platform_index), "CL_DEVICE_TYPE": f"CL_DEVICE_TYPE_{device.type.upper()}",
-            "XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": cache, "POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1",
-            "MESA_SHADER_CACHE_DISABLE": "true", "NEO_CACHE_PERSISTENT": "0"})
-    closing = re.findall(r"^(?:PASSED|FAILED) (?:\d+ of (\d+) tests|test)\.$", process.stdout, re.MULTILINE)
-    if not closing or device.name not in process.stdout:
-        sys.exit(f"{shlex.join(command)} did not run to its end on {device.name}:\n{process.stdout[-2000:]}")
-    measurement.cases = int(closing[-1] or 1)
-    return measurement
+def run_cts(command: list[str], device: Device, log: Path) -> Measurement:
+    """The log keeps the output and the times. Where one of the same command and device is there, it is read."""
+    heading = f"{shlex.join(command)} on {device.name}\n"
+    if not log.exists() or not log.read_text("utf-8").startswith(heading):
+        with tempfile.TemporaryDirectory() as cache:
+            times, process = timed(command, {
+                "CL_PLATFORM_INDEX": str(device.platform_index),
+                "CL_DEVICE_TYPE": f"CL_DEVICE_TYPE_{device.type.upper()}",
+                "XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": cache, "POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1",
+                "MESA_SHADER_CACHE_DISABLE": "true", "NEO_CACHE_PERSISTENT": "0"})
+        log.write_text(f"{heading}{times.wall} {times.cpu}\n{process.stdout}", "utf-8")
+    _, seconds, output = log.read_text("utf-8").split("\n", 2)
+    closing = re.findall(r"^(?:PASSED|FAILED) (?:\d+ of (\d+) tests|test)\.$", output, re.MULTILINE)
+    if not closing or device.name not in output:
+        sys.exit(f"{shlex.join(command)} did not run to its end on {device.name}:\n{output[-2000:]}")
+    wall, cpu = map(float, seconds.split())
+    return Measurement(wall, cpu, int(closing[-1] or 1))
 
 
 def print_row(name: str, tool: str, measurement: Measurement) -> None:
@@ -102,11 +108,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--clcheck", default=str(ROOT / "build" / "clcheck"), help="the executable")
     parser.add_argument("--device", help="as for clcheck")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="workers on both sides")
+    parser.add_argument("--cts-logs", type=Path, help="keep the CTS's output and times here, and reuse what is there")
     return parser.parse_args()
 
 
-def main() -> None:
-    arguments = parse_arguments()
+def compare(arguments: argparse.Namespace, logs: Path) -> None:
     rows: list[Comparison] = [row for row in TABLES[arguments.table] if not arguments.row or row.name in arguments.row]
     if not rows:
         sys.exit("the rows of this table are " + ", ".join(row.name for row in TABLES[arguments.table]))
@@ -119,8 +125,9 @@ def main() -> None:
         ours, device = run_clcheck([arguments.clcheck, *row.selectors, *options])
         print_row(row.name, "clcheck", ours)
         theirs = Measurement()
-        for binary, *words in row.cts:
-            theirs += run_cts([binaries[binary], *(word.format(jobs=arguments.jobs) for word in words)], device)
+        for number, (binary, *words) in enumerate(row.cts):
+            theirs += run_cts([binaries[binary], *(word.format(jobs=arguments.jobs) for word in words)], device,
+                              logs / f"{arguments.table}-{row.name}-{number}.log")
         print_row("", "CTS", theirs)
         print_ratio(ours, theirs)
         all_ours, all_theirs = all_ours + ours, all_theirs + theirs
@@ -128,6 +135,14 @@ def main() -> None:
     print_row("", "CTS", all_theirs)
     print_ratio(all_ours, all_theirs)
     print(f"on {device.name}, with {arguments.jobs} jobs")
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as folder:
+        logs = arguments.cts_logs or Path(folder)
+        logs.mkdir(parents=True, exist_ok=True)
+        compare(arguments, logs)
 
 
 if __name__ == "__main__":
