@@ -142,7 +142,7 @@ class Run {
             progress.advance(results, spent);
             if (options().fail_fast && !std::ranges::all_of(results, passes_gate, &Result::status))
                 stop_workers();
-            unfinished_ -= results.size();
+            run_.unfinished -= results.size();
             std::ranges::move(results, std::back_inserter(run_.results));
         };
         const auto run_job = [&](const Job& job, Pool::Seat& seat) {
@@ -160,7 +160,7 @@ class Run {
             progress.tick();
         };
 
-        unfinished_ = wanted_.size();
+        run_.unfinished = wanted_.size();
         for (Result& result : plan.settled) gate_.apply(result);
         keep(std::move(plan.settled), 0);
         const auto run_suspects = [&](size_t, Pool::Seat& seat) {
@@ -175,17 +175,16 @@ class Run {
         if (options().gate.update_baseline && !interrupted) update_baseline(gate_, run_.results);
         print_summary(run_.results);
         print(text("\n{} in {:.1f} s{}\n", counted(run_.results.size(), "case"), seconds,
-                   unfinished_ == 0 ? "" : text("; stopped with {} not run", grouped(unfinished_))));
+                   run_.unfinished == 0 ? "" : text("; stopped with {} not run", grouped(run_.unfinished))));
         if (!out_.empty()) {
             write_results(out_, run_.results);
             write_reports(out_, {&run_, 1});
-            if (unfinished_ == 0) journal_->close();
-            print(unfinished_ == 0 ? text("Report: {}\n", (out_ / "report.html").string())
-                                   : "Continue with --resume\n");
+            if (run_.unfinished == 0) journal_->close();
+            print(run_.unfinished == 0 ? text("Report: {}\n", (out_ / "report.html").string())
+                                       : "Continue with --resume\n");
         }
         if (interrupted) return Interrupted;
-        const char* cts_results = std::getenv("CL_CONFORMANCE_RESULTS_FILENAME");
-        if (cts_results != nullptr && *cts_results != '\0') write_cts_results(cts_results, run_);
+
         // Which shard gets the cases that a device can run is chance.
         const bool others_have_work =
             options().shard.count > 1 && std::ranges::any_of(selection_, [this](CaseRef place) {
@@ -204,7 +203,7 @@ class Run {
     std::vector<Pack> blocks_;
     // This shard's cases that had no result at the start.
     std::set<CaseRef> wanted_;
-    size_t unfinished_ = 0;
+
     std::optional<DurableLog> log_;
     std::optional<Journal> journal_;
     RunResults run_;

@@ -3,10 +3,13 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/reports/console.hpp"
+#include "harness/reports/files.hpp"
 
 namespace clcheck {
 
 ExitCode close_with_verdict(std::span<const RunResults> columns, bool may_be_empty) {
+    const char* cts_results = std::getenv("CL_CONFORMANCE_RESULTS_FILENAME");
+    if (cts_results != nullptr && *cts_results != '\0') write_cts_results(cts_results, columns);
     size_t judged = 0;
     size_t failed = 0;
     bool has_empty_column = false;

@@ -2,6 +2,8 @@
 
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
+#include "harness/reports/html.hpp"
+#include "harness/reports/junit.hpp"
 
 namespace clcheck {
 
@@ -16,17 +18,22 @@ void write_reports(const Path& folder, std::span<const RunResults> columns) {
         write_file(folder / column.folder / "results.csv", all);
         write_file(folder / column.folder / "failures.csv", failures);
     }
+    write_file(folder / "junit.xml", junit_xml(columns));
+    write_file(folder / "report.html", html_report(columns));
 }
 
-void write_cts_results(const Path& path, const RunResults& run) {
+void write_cts_results(const Path& path, std::span<const RunResults> columns) {
     Json verdicts = Json::object();
-    for (const Result& result : run.results) {
-        verdicts[result.id] = result.status == Status::Skip ? "skip"
-                              : passes_gate(result.status)  ? "pass"
-                                                            : "fail";
+    for (const RunResults& column : columns) {
+        for (const Result& result : column.results) {
+            Json& verdict = verdicts[result.id];
+            if (verdict == "fail" || (verdict == "pass" && passes_gate(result.status))) continue;
+            verdict = result.status == Status::Skip ? "skip" : passes_gate(result.status) ? "pass" : "fail";
+        }
     }
-    const Json file = {
-        {"cmd", "clcheck"}, {"args", join(run.record.options.selectors, " ")}, {"results", verdicts}};
+    const Json file = {{"cmd", "clcheck"},
+                       {"args", join(columns.front().record.options.selectors, " ")},
+                       {"results", verdicts}};
     write_file(path, to_text(file, 1) + "\n");
 }
 

@@ -62,6 +62,8 @@ struct RunResults {
     std::vector<Result> results;
     // Where its own files lie, relative to the report: empty, or a folder's name and a slash.
     std::string folder{};
+    // Cases that a stopped run did not reach.
+    size_t unfinished = 0;
 };
 
 std::string to_json_text(const RunRecord& record);

@@ -56,6 +56,11 @@ class Run:
         return {case: result["status"] for case, result in self.results.items()}
 
     @property
+    def csv(self):
+        """The statuses in results.csv."""
+        return dict(line.split(",")[:2] for line in (self.out / "results.csv").read_text().splitlines())
+
+    @property
     def record(self):
         return json.loads((self.out / "run.json").read_text())
 
@@ -99,6 +104,28 @@ class Clcheck:
         """Runs cases, into a new results folder unless one is given."""
         out = out or self.new_path("out")
         return self.execute([CLCHECK, *arguments, "--level", level, "--out", out], out, **setting)
+
+    def report(self, *arguments, **setting):
+        out = self.new_path("report")
+        return self.execute([CLCHECK, "report", *arguments, "--out", out], out, **setting)
+
+    def write(self, name, content):
+        (self.folder / name).write_bytes(content.encode())
+        return self.folder / name
+
+    def stored(self, results, **changes):
+        """A results folder as a run would leave it, from `results` that are statuses or dicts, by their ids."""
+        out = self.new_path("stored")
+        out.mkdir()
+        record = {"format_version": 1, "clcheck_version": "0.1.0", "environment": {}, "seed": changes.get("seed", 1),
+                  "device": {"name": changes.get("name", "Chip"), "platform": "Platform", "driver_version": "1.0"},
+                  "driver": {"library": "libchip.so", "build_id": changes.get("build", "abc")},
+                  "options": {"level": changes.get("level", "quick"), **changes.get("options", {})}}
+        (out / "run.json").write_text(json.dumps(record))
+        (out / "results.jsonl").write_text("".join(
+            json.dumps({"id": case, **({"status": result} if isinstance(result, str) else result)}) + "\n"
+            for case, result in results.items()))
+        return out
 
     def list(self, *arguments):
         run = self("list", *arguments)

@@ -1,0 +1,139 @@
+#include "harness/reports/html.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "harness/base/files.hpp"
+#include "harness/base/json.hpp"
+#include "harness/base/text.hpp"
+#include "harness/reports/findings.hpp"
+
+namespace clcheck {
+namespace {
+
+// Values and source take kilobytes a failure. Beyond this the page would be slow to open.
+constexpr size_t max_evidence_bytes = size_t{12} << 20;
+
+// Texts that many cases share are stored once.
+class Strings {
+  public:
+    size_t index_of(const std::string& words) {
+        const auto [entry, is_new] = indexes_.try_emplace(words, list.size());
+        if (is_new) list.push_back(printable(words));
+        return entry->second;
+    }
+
+    Json list = Json::array();
+
+  private:
+    std::unordered_map<std::string, size_t> indexes_;
+};
+
+Json evidence_of(const Result& result) {
+    Json mismatches = Json::array();
+    for (const Mismatch& each : result.mismatches)
+        mismatches.push_back({each.inputs, each.lane, each.allowed, each.actual});
+    return {{"mismatches", mismatches},
+            {"source", result.source},
+            {"build_log", result.build_log},
+            {"driver_output", result.driver_output},
+            {"rule", result.rule},
+            {"link", result.link},
+            {"reproducer", result.reproducer}};
+}
+
+class Writer {
+  public:
+    explicit Writer(std::span<const RunResults> columns) : columns_(columns) {
+        for (const RunResults& column : columns) {
+            const auto middle = static_cast<ptrdiff_t>(ids_.size());
+            for (const Result& result : column.results) ids_.emplace_back(result.id);
+            std::inplace_merge(ids_.begin(), ids_.begin() + middle, ids_.end());
+            ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
+        }
+    }
+
+    Json data() {
+        Json data = {{"version", clcheck_version()}, {"ids", ids_}};
+        for (auto status = Status::Pass; status <= Status::ImprovedToFail;
+             status = static_cast<Status>(static_cast<int>(status) + 1)) {
+            data["statuses"].push_back({{"name", name_of(status)}, {"passes", passes_gate(status)}});
+        }
+        for (const RunResults& column : columns_) data["columns"].push_back(column_data(column));
+        data["strings"] = std::move(strings_.list);
+        return data;
+    }
+
+  private:
+    size_t row_of(const Result& result) const {
+        return static_cast<size_t>(std::ranges::lower_bound(ids_, std::string_view(result.id)) -
+                                   ids_.begin());
+    }
+
+    Json column_data(const RunResults& column) {
+        const RunRecord& record = column.record;
+        Json data = {{"name", printable(record.device.name)},
+                     {"device", printable(describe(record.device))},
+                     {"library", printable(record.device.library)},
+                     {"build", record.device.build_id},
+                     {"level", name_of(record.options.level)},
+                     {"seed", std::to_string(record.options.seed)},
+                     {"folder", column.folder},
+                     {"unfinished", column.unfinished}};
+        // -1 where the column does not have the case.
+        std::vector<int> statuses(ids_.size(), -1);
+        std::vector<size_t> reasons(ids_.size());
+        std::vector<size_t> reruns(ids_.size());
+        uint64_t values = 0;
+        for (const Result& result : column.results) {
+            const size_t row = row_of(result);
+            statuses[row] = static_cast<int>(result.status);
+            reasons[row] = strings_.index_of(shortened(result.full_reason(), 1000));
+            reruns[row] = strings_.index_of(replace_all(result.rerun, result.id, "\t"));
+            values += result.values;
+        }
+        data["status"] = statuses;
+        data["reason"] = reasons;
+        data["rerun"] = reruns;
+        data["values"] = values;
+        add_findings(data, findings_in(column.results));
+        return data;
+    }
+
+    // Every cause gets the evidence of its first case before any gets that of its second.
+    void add_findings(Json& data, const std::vector<Finding>& findings) {
+        data["findings"] = Json::array();
+        std::vector<std::pair<size_t, const Result*>> by_rank;
+        for (const Finding& finding : findings) {
+            std::vector<size_t> rows;
+            for (const Result* result : finding.results) {
+                by_rank.emplace_back(rows.size(), result);
+                rows.push_back(row_of(*result));
+            }
+            data["findings"].push_back({strings_.index_of(shortened(finding.title(), 1000)), rows});
+        }
+        std::ranges::stable_sort(by_rank, {}, &std::pair<size_t, const Result*>::first);
+        data["evidence"] = Json::object();
+        size_t spent = 0;
+        for (const auto& [rank, result] : by_rank) {
+            if (spent > max_evidence_bytes / columns_.size()) break;
+            spent += to_text(data["evidence"][std::to_string(row_of(*result))] = evidence_of(*result)).size();
+        }
+    }
+
+    std::span<const RunResults> columns_;
+    std::vector<std::string_view> ids_;
+    Strings strings_;
+};
+
+}  // namespace
+
+std::string html_report(std::span<const RunResults> columns) {
+    std::string page(asset_file("report.html"));
+    for (const char* name : {"report.css", "report.js"})
+        page = replace_all(page, text("@{}@", name), asset_file(name));
+    // Without a `<`, no text can end the script element that holds it.
+    return replace_all(page, "@data@", replace_all(to_text(Writer(columns).data()), "<", "\\u003c"));
+}
+
+}  // namespace clcheck

@@ -1,0 +1,153 @@
+#include "harness/reports/junit.hpp"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+#include "harness/base/files.hpp"
+#include "harness/base/json.hpp"
+#include "harness/base/text.hpp"
+#include "harness/reports/findings.hpp"
+
+namespace clcheck {
+namespace {
+
+// XML has no way to write control characters, broken UTF-8, U+FFFE or U+FFFF.
+std::string xml_text(const std::string& foreign) {
+    const auto valid = Json::parse(to_text(printable(foreign))).get<std::string>();
+    return replace_all(replace_all(valid, "\xef\xbf\xbe", "?"), "\xef\xbf\xbf", "?");
+}
+
+// GitLab refuses a file of 30 MB, of which the names of 100,000 cases take half.
+class TextBudget {
+  public:
+    explicit TextBudget(size_t bytes) : left_(bytes) {}
+
+    template <typename Write>
+    std::string spend(Write write) {
+        if (left_ == 0) return {};
+        std::string words = xml_text(write());
+        constexpr size_t longest_escape = 6;
+        const auto escaped = std::ranges::count_if(words, [](char letter) {
+            return std::string_view("<>&\"\n\t").find(letter) != std::string::npos;
+        });
+        left_ -= std::min(left_, words.size() + longest_escape * static_cast<size_t>(escaped));
+        return words;
+    }
+
+  private:
+    size_t left_;
+};
+
+void set(pugi::xml_node node, const char* name, const std::string& value) {
+    node.append_attribute(name).set_value(value.c_str());
+}
+
+const char* element_for(Status status) {
+    if (status == Status::Pass || status == Status::Warn) return "system-out";
+    if (passes_gate(status)) return "skipped";
+    const bool is_error = status == Status::Crash || status == Status::Timeout || status == Status::Missing;
+    return is_error ? "error" : "failure";
+}
+
+class Writer {
+  public:
+    void add_column(const RunResults& column, const std::string& prefix) {
+        for (auto first = column.results.begin(); first != column.results.end();) {
+            const std::string_view suite = parts_of(first->id)[0];
+            const auto end = std::find_if(first, column.results.end(),
+                                          [&](const Result& next) { return parts_of(next.id)[0] != suite; });
+            add_suite(column.record, prefix, {first, end});
+            first = end;
+        }
+        if (column.unfinished == 0) return;
+        Result stopped;
+        stopped.id = "clcheck.run.all.finished";
+        stopped.reason = text("stopped with {} not run", counted(column.unfinished, "case"));
+        add_suite(column.record, prefix, {&stopped, 1});
+    }
+
+    std::string finish() {
+        set(root_, "name", "clcheck");
+        set_counts(root_, all_);
+        std::ostringstream file;
+        document_.save(file, "");
+        return std::move(file).str();
+    }
+
+  private:
+    struct Counts {
+        size_t tests = 0;
+        double seconds = 0;
+        std::map<std::string_view, size_t> elements;
+    };
+
+    static void set_counts(pugi::xml_node node, Counts counts) {
+        set(node, "tests", std::to_string(counts.tests));
+        set(node, "failures", std::to_string(counts.elements["failure"]));
+        set(node, "errors", std::to_string(counts.elements["error"]));
+        set(node, "time", text("{:.3f}", counts.seconds));
+    }
+
+    void add_suite(const RunRecord& record, const std::string& prefix, std::span<const Result> results) {
+        pugi::xml_node suite = root_.append_child("testsuite");
+        set(suite, "name", prefix + std::string(parts_of(results.front().id)[0]));
+        pugi::xml_node device = suite.append_child("properties").append_child("property");
+        set(device, "name", "device");
+        set(device, "value", xml_text(describe(record.device)));
+        Counts own;
+        for (const Result& result : results) {
+            add_case(suite.append_child("testcase"), prefix, result);
+            for (Counts* counts : {&own, &all_}) {
+                ++counts->tests;
+                counts->seconds += result.seconds;
+                ++counts->elements[element_for(result.status)];
+            }
+        }
+        set(suite, "skipped", std::to_string(own.elements["skipped"]));
+        set_counts(suite, own);
+    }
+
+    void add_case(pugi::xml_node node, const std::string& prefix, const Result& result) {
+        const IdParts id = parts_of(result.id);
+        set(node, "classname", text("{}{}.{}", prefix, id[0], id[1]));
+        set(node, "name", result.id);
+        set(node, "time", text("{:.3f}", result.seconds));
+        if (result.status == Status::Pass) return;
+        pugi::xml_node verdict = node.append_child(element_for(result.status));
+        const bool passes = passes_gate(result.status);
+        const std::string message =
+            (passes ? remarks_ : messages_).spend([&] { return shortened(result.full_reason(), 200); });
+        if (result.status == Status::Warn) {
+            verdict.text().set(("Warn: " + message).c_str());
+            return;
+        }
+        set(verdict, "type", std::string(name_of(result.status)));
+        if (!message.empty()) set(verdict, "message", message);
+        if (passes) return;
+        const std::string details = details_.spend([&] { return explain(result); });
+        if (!details.empty()) verdict.text().set(details.c_str());
+    }
+
+    pugi::xml_document document_;
+    pugi::xml_node root_ = document_.append_child("testsuites");
+    Counts all_;
+    TextBudget remarks_{2 << 20};
+    TextBudget messages_{3 << 20};
+    TextBudget details_{3 << 20};
+};
+
+}  // namespace
+
+std::string junit_xml(std::span<const RunResults> columns) {
+    Writer writer;
+    for (const RunResults& column : columns) {
+        // CI systems merge cases of one class and name.
+        const std::string label = Path(column.folder).parent_path().filename().string();
+        writer.add_column(column, label.empty() ? "" : label + ".");
+    }
+    return writer.finish();
+}
+
+}  // namespace clcheck

@@ -1,0 +1,80 @@
+"""junit.xml, and report.html in a browser."""
+
+import html
+import json
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from driving import PAIR, QUAD, SCALAR, TRIO, fault, wrong_lane
+
+MARKUP = "=1+1 </script><img src=x onerror=alert(1)>]]><!-- & \" @data@"
+
+
+def in_browser(clcheck, out, actions, answer):
+    """Opens the page, runs the statements, and gives the value of the expression."""
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    script = (f"<script>const $ = (what) => [...document.querySelectorAll(what)]; {actions};"
+              f"setTimeout(() => document.title = 'answer ' + JSON.stringify({answer}), 100);</script>")
+    page = clcheck.write("page.html", (out / "report.html").read_text() + script)
+    run = clcheck.execute(["chromium", "--headless", "--no-sandbox", "--disable-background-networking",
+                           f"--user-data-dir={clcheck.new_path('profile')}", "--virtual-time-budget=2000", "--dump-dom",
+                           page.as_uri()], env={"TMPDIR": None})
+    return json.loads(html.unescape(re.search("<title>answer (.*?)</title>", run.stdout)[1]))
+
+
+def test_junit_fails_what_fails_the_gate(clcheck):
+    statuses = ["Pass", "Warn", "Skip", "ExpectedFail", "KnownFlake", "Fail", "Flake", "UnexpectedImprovement(Pass)",
+                "Crash", "Timeout", "Missing"]
+    report = clcheck.report(clcheck.stored({f"s.f.t{10 + index}.v": each for index, each in enumerate(statuses)}))
+    root = ElementTree.parse(report.out / "junit.xml").getroot()
+    assert [[child.tag for child in case] for case in root.iter("testcase")] == [
+        [], ["system-out"], *[["skipped"]] * 3, *[["failure"]] * 3, *[["error"]] * 3]
+    assert [root[0].get(count) for count in ("tests", "failures", "errors", "skipped")] == ["11", "3", "3", "3"]
+
+
+def test_junit_of_100000_failures_is_small_enough_for_gitlab(clcheck):
+    failure = {"status": "Fail", "reason": '"<&>" ' * 20}
+    cases = [f"conversions.convert_ushort16_sat_rte.double16_{index}.divergent" for index in range(100_000)]
+    junit = clcheck.report(clcheck.stored(dict.fromkeys(cases, failure))).out / "junit.xml"
+    assert junit.stat().st_size < 30_000_000
+    assert len(ElementTree.parse(junit).findall("*/testcase/failure")) == len(cases)
+
+
+def test_stopped_run_does_not_look_whole(clcheck):
+    run = clcheck.run(*TRIO, "--pack", 1, "-j", 1, "--fail-fast", faults=[fault("error", phase="build")])
+    assert "2 cases not run" in ElementTree.parse(run.out / "junit.xml").find("*/testcase/error").get("message")
+
+
+def test_markup_from_a_driver_stays_text(clcheck):
+    run = clcheck.run(QUAD, faults=[fault("build-error", QUAD, message=MARKUP)], device={"name": f"{MARKUP}\x01\uffff"})
+    junit = ElementTree.parse(run.out / "junit.xml")
+    assert MARKUP in junit.find("*/properties/property").get("value")
+    assert "</script><img" in junit.find("*/testcase/failure").text
+    assert "=" not in (run.out / "results.csv").read_text() + (run.out / "failures.csv").read_text()
+    images, device, evidence = in_browser(
+        clcheck, run.out, "", "[$('img').length, ...$('#columns, #findings').map((each) => each.textContent)]")
+    assert images == 0 and MARKUP in device and "</script><img" in evidence
+
+
+def test_page_shows_the_verdict_the_grid_and_a_failure(clcheck):
+    run = clcheck.run(*TRIO, "integer.popcount.int.buffer", faults=[wrong_lane()])
+    verdict, cells, evidence = in_browser(clcheck, run.out, "", """[$('h1')[0].textContent,
+        $('#grid td button').map((cell) => [cell.className, cell.textContent]), $('#findings')[0].textContent]""")
+    assert (verdict, cells) == ("FAILED: 1 of 4 cases", [["fail", "1/3"], ["pass", "1"]])
+    result = run.results[QUAD]
+    for part in (result["rerun"], result["source"], result["mismatches"][0]["actual"], result["reproducer"]):
+        assert part in evidence
+
+
+@pytest.mark.parametrize("actions, shown", [
+    ("$('#search')[0].value = 'POP*char2'; $('form')[0].oninput()", [PAIR]),
+    ("$('#status')[0].value = 'failing'; $('form')[0].oninput()", [QUAD]),
+    ("$('#grid td button')[0].click()", [QUAD, SCALAR, PAIR]),
+], ids=["search", "status", "cell"])
+def test_page_filters(clcheck, actions, shown):
+    stored = clcheck.stored({SCALAR: "Pass", PAIR: "Pass", QUAD: "Fail", "other.f.int.buffer": "Skip"})
+    out = clcheck.report(stored).out
+    assert in_browser(clcheck, out, actions, "$('#cases summary .id').map((id) => id.textContent)") == shown
