@@ -12,6 +12,8 @@ add_compile_options(-Wall -Wextra)
 
 option(CLCHECK_TESTS "Build clcheck's own tests" OFF)
 
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
@@ -37,6 +39,8 @@ target_link_libraries(clcheck_suites PUBLIC clcheck_harness)
 
 add_executable(clcheck test_conformance/main.cpp)
 target_link_libraries(clcheck PRIVATE clcheck_suites)
+
+include(cmake/install.cmake)
 
 if(CLCHECK_TESTS)
   enable_testing()

@@ -55,6 +55,10 @@ def test_arguments_output_and_exit_code_are_clchecks(run_script):
     assert "apt-get" not in log
 
 
+def test_runs_get_the_known_bugs(run_script, tmp_path):
+    assert run_script("abs_diff")[0].stdout == f"<abs_diff><--known><{tmp_path}/known_bugs>"
+
+
 def test_other_users_install_through_sudo(run_script):
     assert "sudo apt-get update" in run_script(USER_ID="1000")[1]
 

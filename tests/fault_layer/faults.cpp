@@ -79,6 +79,8 @@ DeviceOverrides overrides_from(const Json& json) {
             value.get_to(device.texts[texts.at(key)]);
         } else if (limits.contains(key)) {
             value.get_to(device.limits[limits.at(key)]);
+        } else if (key == "claim") {
+            for (const Json& name : value) device.claimed += name.get<std::string>() + " ";
         } else {
             require_one_of(key, {"drop"});
             value.get_to(device.dropped);

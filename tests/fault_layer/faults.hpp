@@ -35,6 +35,8 @@ struct DeviceOverrides {
     std::map<cl_device_info, cl_ulong> limits;
     // Extensions and features.
     std::vector<std::string> dropped;
+    // Extensions that the driver does not have, each with a space after it.
+    std::string claimed;
 };
 
 struct Plan {

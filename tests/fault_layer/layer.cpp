@@ -102,7 +102,7 @@ std::vector<Element> device_list(cl_device_id device, cl_device_info query) {
 }
 
 cl_int get_device_info(cl_device_id device, cl_device_info query, size_t room, void* value, size_t* size) {
-    const auto& [texts, limits, dropped] = plan().device;
+    const auto& [texts, limits, dropped, claimed] = plan().device;
     const auto is_dropped = [](const std::string& name) {
         return std::ranges::count(plan().device.dropped, name) > 0;
     };
@@ -115,9 +115,9 @@ cl_int get_device_info(cl_device_id device, cl_device_info query, size_t room, v
         const size_t bytes = device_list<char>(device, query).size();
         return answer(&limits.at(query), std::min(bytes, sizeof(cl_ulong)), room, value, size);
     }
-    if (!dropped.empty() && query == CL_DEVICE_EXTENSIONS) {
+    if (query == CL_DEVICE_EXTENSIONS) {
         std::istringstream names(device_list<char>(device, query).data());
-        std::string kept;
+        std::string kept = claimed;
         for (std::string name; names >> name;) kept += is_dropped(name) ? "" : name + " ";
         return answer_text(kept);
     }
