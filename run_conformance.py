@@ -12,7 +12,7 @@ import sys
 import time
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from typing import NoReturn, Optional, TextIO
 
 HERE = Path(__file__).resolve().parent
@@ -67,8 +67,8 @@ def parse_row(line: str) -> Optional[Row]:
     if len(fields) != 2:
         raise ValueError("expected 'name,command' or 'CL_DEVICE_TYPE_...,name,command'")
     row = Row(fields[0], fields[1], device_type)
-    program, *words = shlex.split(row.command)
-    binary = PurePosixPath(program).name.lower()
+    program, words = row.command.split()[0], shlex.split(row.command)[1:]
+    binary = PureWindowsPath(program).name.lower()
     if binary == "clcheck":
         row.arguments = words
     elif not binary.startswith("test_"):

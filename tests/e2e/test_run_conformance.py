@@ -29,7 +29,7 @@ def test_rows_go_into_one_report_and_a_failure_is_exit_1(clcheck, tmp_path):
 
 
 def test_row_of_the_cts_that_is_not_covered_never_passes(clcheck):
-    plan = "Halves,half/test_half -w\nPipes,pipes/test_pipes\nOffline,half/test_half --compilation-mode binary\n"
+    plan = "Halves,half/test_half -w\nPipes,pipes\\test_pipes\nOffline,half/test_half --compilation-mode binary\n"
     run = run_plan(clcheck, plan, "--exclude", "vstore*", "--exclude", "vloada_half")
     verdicts = [line.split()[:2] for line in run.stdout.splitlines() if line.startswith("  ")]
     assert (run.code, verdicts) == (0, [["Halves", "PASSED"], ["Pipes", "NOT"], ["Offline", "NOT"]])

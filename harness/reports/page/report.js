@@ -54,6 +54,8 @@ for (const status of statuses) {
     status.kind = !status.passes ? "fail" : kinds.find((kind) => kind === status.name.toLowerCase()) ?? "known";
 }
 const severity = statuses.map((status) => kinds.indexOf(status.kind));
+const worstOf = ids.map((_, row) =>
+    columns.reduce((worst, column) => Math.max(worst, severity[column.status[row]] ?? 0), 0));
 const fails = (status) => status >= 0 && !statuses[status].passes;
 const chip = (status, suffix = "") => status < 0 ? element("span", { className: "chip dim" }, "-")
     : element("span", { className: `chip ${statuses[status].kind}` }, statuses[status].name + suffix);
@@ -187,18 +189,18 @@ function fillGrid(node, rows) {
 
 function showGrid(rows) {
     byId("grid").replaceChildren(element("h2", {}, "Functions by type"));
-    const suites = [...groupBy(rows, (row) => parts[row][0])];
-    paged(byId("grid"), suites, ([suite, own], index) => {
-        const failing = own.filter((row) => columns.some((column) => fails(column.status[row]))).length;
+    const suites = [...groupBy(rows, (row) => parts[row][0])].map(([suite, own]) =>
+        ({ suite, own, failing: own.filter((row) => worstOf[row] === kinds.indexOf("fail")).length }));
+    const opened = suites.find((each) => each.failing > 0) ?? suites[0];
+    paged(byId("grid"), suites, ({ suite, own, failing }) => {
         const state = element("span", { className: "chip fail" }, `${grouped(failing)} failing`);
         return folded([element("b", {}, suite), ` ${counted(own.length, "case")} `, failing ? state : ""],
-            (node) => fillGrid(node, own), index === 0 || failing > 0);
+            (node) => fillGrid(node, own), suite === opened.suite);
     }, 30);
 }
 
 function showCases(rows) {
-    const worst = (row) => Math.max(...columns.map((column) => severity[column.status[row]] ?? 0));
-    const sorted = [...groupBy(rows, worst)].sort(([one], [other]) => other - one).flatMap(([, own]) => own);
+    const sorted = [...rows].sort((one, other) => worstOf[other] - worstOf[one]);
     byId("cases").replaceChildren(element("h2", {}, counted(rows.length, "case")));
     paged(byId("cases"), sorted, caseLine, 100);
 }
