@@ -24,11 +24,15 @@ FORWARDED_OPTIONS = ["--level", "--icd", "--jobs", "--seed", "--timeout", "--exc
 # The selectors that test what a binary of the CTS tests.
 COVERED = {
     "test_half": ["vload_half", "vloada_half", "vstore_half", "vstorea_half"],
+    "test_integer_ops": ["integer", "operators"],
+    "test_conversions": ["conversions.convert", "conversions.cast"],
+    "test_relationals": ["relational", "vectors"],
+    "test_select": ["relational.select"],
 }
 # These test much else too, so their rows never count as passed.
 PARTLY_COVERED = {
-    "test_basic": ["vload", "vstore"],
-    "test_integer_ops": ["integer"],
+    "test_basic": ["vload", "vstore", "conversions.as"],
+    "test_vectors": ["vec_step", "vec_step_of_type", "sizeof", "member_offset", "alignment"],
 }
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"

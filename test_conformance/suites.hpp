@@ -5,6 +5,10 @@
 namespace clcheck {
 
 void add_integer(Catalogue& catalogue);
+void add_operators(Catalogue& catalogue);
+void add_conversions(Catalogue& catalogue);
+void add_relational(Catalogue& catalogue);
+void add_vectors(Catalogue& catalogue);
 void add_vload_vstore(Catalogue& catalogue);
 void add_iamax(Catalogue& catalogue);
 void add_statistics(Catalogue& catalogue);

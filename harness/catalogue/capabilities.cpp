@@ -28,6 +28,8 @@ std::string preamble(const Capabilities& device) {
 }
 
 std::string Requirement::unmet_by(const Capabilities& device) const {
+    if (address_bits != 0 && address_bits != device.address_bits)
+        return text("needs {}-bit addresses", address_bits);
     if (any_claim.empty() && core_since == 0) return {};
     if (core_since != 0 && device.language >= core_since) return {};
     if (std::ranges::any_of(any_claim, [&](const std::string& claim) { return device.has(claim); }))

@@ -67,6 +67,8 @@ std::string preamble(const Capabilities& device);
 struct Requirement {
     std::vector<std::string> any_claim{};
     int core_since = 0;
+    // Of size_t, if it matters.
+    unsigned address_bits = 0;
 
     // Empty if the device has it; else the reason for the Skip.
     std::string unmet_by(const Capabilities& device) const;

@@ -27,6 +27,12 @@ struct Expectation {
         poison.set(index, results.poison());
         counts[index] = results.is_anything() ? 0 : 1;
     }
+
+    void repeat(size_t from, size_t to) {
+        likely.set(to, likely[from].bits);
+        poison.set(to, poison[from].bits);
+        counts[to] = counts[from];
+    }
 };
 
 std::shared_ptr<const Expectation> expect(std::vector<Allowed> results);

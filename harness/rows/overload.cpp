@@ -15,7 +15,8 @@ std::optional<VectorType> generic_type(std::string_view name, VectorType gentype
     if (name == "ugentype") return VectorType{unsigned_of(element), width};
     if (name == "igentype") return VectorType{signed_of(element), width};
     if (name == "widened") return VectorType{integer_type(2 * size_of(element), is_signed(element)), width};
-    if (name == "promoted") return width == 1 && size_of(element) < 4 ? VectorType{Type::Int} : gentype;
+    if (name == "halved") return VectorType{element, gentype.padded_width() / 2};
+    if (name == "promoted") return common_type({&gentype, 1});
     if (name == "truth") return VectorType{width == 1 ? Type::Int : signed_of(element), width};
     return std::nullopt;
 }
@@ -37,7 +38,7 @@ VectorType resolve(std::string_view word, VectorType gentype) {
 }  // namespace
 
 std::string Overload::signature() const {
-    std::string name = (parameters.empty() ? results : parameters).front().name();
+    std::string name = parameters.front().name();
     if (std::ranges::adjacent_find(parameters, std::not_equal_to()) != parameters.end()) {
         for (size_t index = 1; index < parameters.size(); ++index) name += "_" + parameters[index].name();
     }
@@ -50,21 +51,36 @@ std::vector<Overload> instantiate(std::string_view signature, VectorType gentype
     if (opening == std::string_view::npos || !signature.ends_with(')')) {
         throw std::logic_error(text("'{}' is no signature", signature));
     }
-    Overload overload{gentype, {}, {resolve(signature.substr(0, opening), gentype)}, {}};
+    Overload overload{gentype, {}, {gentype}, {}};
+    bool in_every_space = false;
     for (std::string_view word : split(signature.substr(opening + 1, signature.size() - opening - 2), ',')) {
         word = trim(word);
-        if (word.ends_with('*')) {
+        in_every_space |= word.ends_with('*');
+        if (word.ends_with('*') || word.ends_with('&')) {
             overload.results.push_back(resolve(word.substr(0, word.size() - 1), gentype));
-        } else if (!word.empty()) {
+        } else {
             overload.parameters.push_back(resolve(word, gentype));
         }
     }
-    if (overload.results.size() == 1) return {overload};
+    const std::string_view result = signature.substr(0, opening);
+    overload.results.front() =
+        result == "common" ? common_type(overload.parameters) : resolve(result, gentype);
+    if (!in_every_space) return {overload};
     std::vector<Overload> overloads;
     for (const Space space : {Space::Private, Space::Global, Space::Local, Space::Generic}) {
         overloads.emplace_back(overload).pointer_space = space;
     }
     return overloads;
+}
+
+VectorType common_type(std::span<const VectorType> operands) {
+    // Each type ranks above those before it.
+    VectorType common{Type::Int};
+    for (const VectorType operand : operands) {
+        if (operand.width > 1) return operand;
+        common = std::max(common, operand);
+    }
+    return common;
 }
 
 }  // namespace clcheck

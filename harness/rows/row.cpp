@@ -3,31 +3,38 @@
 #include <algorithm>
 
 #include "harness/base/text.hpp"
+#include "harness/rows/leeway.hpp"
 #include "harness/rows/row_group.hpp"
 
 namespace clcheck {
 namespace {
 
-std::vector<Overload> overloads_of(const Row& row) {
-    std::vector<Overload> overloads;
-    for (const Type type : row.types) {
-        const size_t first_of_type = overloads.size();
-        for (const std::string& signature : row.signatures) {
-            for (const unsigned width : row.widths) {
-                for (Overload& overload : instantiate(signature, {type, width})) {
-                    // For a scalar, the forms with scalar arguments are the plain one.
-                    const auto same = [&](const Overload& other) {
-                        return other.parameters == overload.parameters && other.results == overload.results &&
-                               other.pointer_space == overload.pointer_space;
-                    };
-                    if (std::ranges::none_of(std::span(overloads).subspan(first_of_type), same)) {
-                        overloads.push_back(std::move(overload));
-                    }
-                }
-            }
+void add_overloads(const Row& row, const Form& form, Type type, std::vector<Overload>& of_type) {
+    for (const unsigned width : form.widths.empty() ? row.widths : form.widths) {
+        for (Overload& overload : instantiate(form.signature, {type, width})) {
+            overload.mixes_lanes = row.mixes_lanes;
+            // For a scalar, the forms with scalar arguments are the plain one.
+            const auto same = [&](const Overload& other) {
+                return other.parameters == overload.parameters && other.results == overload.results &&
+                       other.pointer_space == overload.pointer_space;
+            };
+            const bool is_new = std::ranges::none_of(of_type, same) &&
+                                (width > 1 || std::ranges::none_of(row.overloads, same));
+            if (is_new) of_type.push_back(std::move(overload));
         }
     }
-    return overloads;
+}
+
+// Type by type, so that a pack holds the overloads that share their inputs.
+void add_overloads(Row& row) {
+    for (const Type type : all_types) {
+        std::vector<Overload> of_type;
+        for (const Form& form : row.forms) {
+            if (std::ranges::count(form.types.empty() ? row.types : form.types, type) > 0)
+                add_overloads(row, form, type, of_type);
+        }
+        std::ranges::move(of_type, std::back_inserter(row.overloads));
+    }
 }
 
 }  // namespace
@@ -36,10 +43,12 @@ std::string Row::function(const Overload& overload) const {
     return replace_all(name, "$n", width_suffix(overload.results.front().width));
 }
 
-Allowed Row::oracle(const Query& query) const { return reference.allowed(query); }
+Allowed Row::oracle(const Query& query) const {
+    return moves_bits ? reference.allowed(query) : with_leeway(reference.allowed, query);
+}
 
-RowBuilder& RowBuilder::also(std::string signature) {
-    row_.signatures.push_back(std::move(signature));
+RowBuilder& RowBuilder::also(std::string signature, std::vector<Type> types, std::vector<unsigned> widths) {
+    row_.forms.push_back({std::move(signature), std::move(types), std::move(widths)});
     return *this;
 }
 
@@ -59,8 +68,53 @@ RowBuilder& RowBuilder::family(std::string name) {
     return *this;
 }
 
-RowBuilder& RowBuilder::gives(std::string statement) {
-    row_.rule.statement = text("{} gives {}", replace_all(row_.name, "$n", ""), statement);
+RowBuilder& RowBuilder::gives(const std::string& statement) {
+    row_.rule.statement = text("{} gives {}", row_.families.front(), statement);
+    return *this;
+}
+
+RowBuilder& RowBuilder::written(std::string expression, std::string statements, std::string declaration) {
+    return written([code = Code{std::move(expression), std::move(statements), std::move(declaration)}](
+                       const Overload&) { return code; });
+}
+
+RowBuilder& RowBuilder::written(std::function<Code(const Overload&)> code) {
+    row_.code = std::move(code);
+    return *this;
+}
+
+RowBuilder& RowBuilder::specials(Specials change) {
+    row_.specials = std::move(change);
+    return *this;
+}
+
+RowBuilder& RowBuilder::drawing(Draw draw) {
+    row_.draw = std::move(draw);
+    return *this;
+}
+
+RowBuilder& RowBuilder::mixes_lanes() {
+    row_.mixes_lanes = true;
+    return *this;
+}
+
+RowBuilder& RowBuilder::moves_bits() {
+    row_.moves_bits = true;
+    return *this;
+}
+
+RowBuilder& RowBuilder::sampled(unsigned one_in) {
+    row_.sampling = one_in;
+    return *this;
+}
+
+RowBuilder& RowBuilder::costs(float calls) {
+    row_.cost = calls;
+    return *this;
+}
+
+RowBuilder& RowBuilder::same_for_vectors() {
+    row_.reference.differs_for_vectors = false;
     return *this;
 }
 
@@ -70,16 +124,18 @@ RowBuilder Suite::builtin(std::string name, std::string signature) {
     row.families = {replace_all(name, "$n", "")};
     row.name = std::move(name);
     row.rule = {anchor_, row.families.front() + " gives the result that the specification defines"};
-    return RowBuilder(row).also(std::move(signature));
+    if (!signature.empty()) row.forms = {{std::move(signature)}};
+    return RowBuilder(row);
 }
 
 void Suite::add_to(Catalogue& catalogue) {
+    unsigned ordinal = 0;
     for (Row& row : rows_) {
-        row.overloads = overloads_of(row);
+        add_overloads(row);
         if (row.overloads.empty() || !row.reference.allowed) {
             throw std::logic_error(text("the row {} lacks its types or its reference", row.name));
         }
-        add_variants(catalogue, std::make_shared<const Row>(std::move(row)));
+        add_variants(catalogue, std::make_shared<const Row>(std::move(row)), ordinal++);
     }
     rows_.clear();
 }

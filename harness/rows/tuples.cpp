@@ -1,128 +1,34 @@
 #include "harness/rows/tuples.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "harness/base/text.hpp"
+#include "harness/rows/sampler.hpp"
 #include "harness/values/inputs.hpp"
 
 namespace clcheck {
 namespace {
 
-using Tuple = std::vector<Scalar>;
-// For each argument, the values to try. An empty list stands for random ones.
+// For each slot, the values to try. An empty list stands for random ones.
 using Choices = std::vector<std::vector<Scalar>>;
 
 constexpr size_t widest = 16;
 
-// Moves to the next combination of the given arguments. False after the last.
-bool advance(std::vector<size_t>& indexes, const Choices& choices, const std::vector<size_t>& arguments) {
-    return std::ranges::any_of(arguments, [&](size_t argument) {
-        if (++indexes[argument] < choices[argument].size()) return true;
-        indexes[argument] = 0;
-        return false;
-    });
-}
-
-class Sampler {
+// Puts tuples in the order that the device sees.
+class Arranger {
   public:
-    Sampler(const Row& row, const Overload& overload, const Context& context, const std::string& purpose)
-        : row_(row), overload_(overload), context_(context), random_(context.seed, purpose) {
-        for (const VectorType parameter : overload.parameters) {
-            (parameter.width < overload.gentype.width ? shared_ : own_).push_back(types_.size());
-            types_.push_back(parameter.element);
-            specials_.push_back(special_values(parameter.element));
-        }
-        tuples_.arity = types_.size();
-    }
+    explicit Arranger(Sampler& sampler) : tuples{sampler.slots.size()}, sampler_(sampler) {}
 
-    Tuples loaded() {
-        if (context_.level == Level::Smoke) {
-            for (size_t block = 0; block < 2; ++block) add_block([this] { return special_tuple(); });
-        } else {
-            // With three arguments, each pair comes often enough to reach every lane.
-            add_product(specials_, types_.size() < 3 ? widest : 1);
-            add_every_small_input();
-        }
-        const size_t blocks = by_level<size_t>(context_.level, 2, 96, 2048);
-        for (size_t block = 0; block < blocks; ++block) add_block([this] { return random_tuple(); });
-        return std::move(tuples_);
-    }
-
-    Tuples constant(size_t calls) {
-        for (size_t call = 0; call < calls; ++call) {
-            Tuple first;
-            for (unsigned lane = 0; lane < overload_.gentype.width; ++lane) {
-                const Tuple tuple = defined_special_tuple(first);
-                if (lane == 0) first = tuple;
-                tuples_.order.push_back(tuples_.add(tuple));
-            }
-        }
-        return std::move(tuples_);
-    }
-
-  private:
-    Tuple random_tuple() {
-        Tuple tuple(types_.size());
-        for (size_t index = 0; index < tuple.size(); ++index) {
-            const bool related = index > 0 && types_[index - 1] == types_[index] && random_.one_in(4);
-            tuple[index] =
-                related ? related_value(tuple[index - 1], random_) : random_value(types_[index], random_);
-        }
-        return tuple;
-    }
-
-    // One argument walks through its special values; the others favour the extremes, which lead each list.
-    Tuple special_tuple() {
-        constexpr size_t extremes = 6;
-        Tuple tuple;
-        for (const std::vector<Scalar>& values : specials_) {
-            tuple.push_back(values[random_.below(random_.one_in(2) ? extremes : values.size())]);
-        }
-        tuple.front() = specials_.front()[walked_++ % specials_.front().size()];
-        return tuple;
-    }
-
-    // A compiler may treat an undefined constant as it likes, and spoil the whole vector.
-    Tuple defined_special_tuple(const Tuple& first_lane) {
-        constexpr size_t attempts = 200;
-        Tuple tuple;
-        for (size_t attempt = 0; attempt < attempts; ++attempt) {
-            tuple = special_tuple();
-            share(first_lane, tuple);
-            if (!row_.oracle({overload_, context_.device, tuple}).is_anything()) break;
-        }
-        return tuple;
-    }
-
-    // A scalar argument of a vector call is the same for all its lanes.
-    void share(const Tuple& from, Tuple& to) const {
-        if (from.empty()) return;
-        for (const size_t argument : shared_) to[argument] = from[argument];
-    }
-
-    template <typename Draw>
-    void add_block(Draw draw) {
+    // `draw` gets the place in the run and the run's first tuple, with which the others share their scalars.
+    template <typename DrawTuple>
+    void add_run(size_t length, DrawTuple draw) {
         Tuple first;
-        for (size_t place = 0; place < block_size; ++place) {
-            Tuple tuple = draw();
-            share(first, tuple);
+        for (size_t place = 0; place < length; ++place) {
+            Tuple& tuple = draw(place, first);
+            sampler_.share(first, tuple);
             if (place == 0) first = tuple;
-            tuples_.order.push_back(tuples_.add(tuple));
+            tuples.order.push_back(tuples.add(tuple));
         }
-    }
-
-    void add_every_small_input() {
-        Choices choices(types_.size());
-        const auto is_byte = [](Type type) { return size_of(type) == 1; };
-        if (types_.size() == 1 && size_of(types_[0]) <= 2) {
-            choices[0] = every_value(types_[0]);
-        } else if (types_.size() > 1 && is_byte(types_[0]) && is_byte(types_[1])) {
-            choices[0] = every_value(types_[0]);
-            choices[1] = every_value(types_[1]);
-        } else {
-            return;
-        }
-        add_product(choices, 1);
     }
 
     // A tuple's place in its block moves on by a step prime to every width when any one index or the
@@ -136,69 +42,204 @@ class Sampler {
             Tuple tuple(choices.size());
             do {
                 size_t place = 0;
-                for (size_t argument = 0; argument < choices.size(); ++argument) {
-                    tuple[argument] = choices[argument].empty() ? random_value(types_[argument], random_)
-                                                                : choices[argument][indexes[argument]];
-                    place += indexes[argument] * strides[argument % strides.size()];
+                for (size_t slot = 0; slot < choices.size(); ++slot) {
+                    tuple[slot] = choices[slot].empty()
+                                      ? random_value(sampler_.slots[slot].type, sampler_.random)
+                                      : choices[slot][indexes[slot]];
+                    place += indexes[slot] * strides[slot % strides.size()];
                 }
-                share(first, tuple);
+                sampler_.share(first, tuple);
                 if (first.empty()) first = tuple;
-                const uint32_t index = tuples_.add(tuple);
+                const uint32_t index = tuples.add(tuple);
                 for (size_t repeat = 0; repeat < repeats; ++repeat) {
                     by_place[(place + repeat) % block_size].push_back(index);
                 }
-            } while (advance(indexes, choices, own_));
+            } while (advance(indexes, choices, false));
             deal(by_place, first);
-        } while (advance(indexes, choices, shared_));
+        } while (advance(indexes, choices, true));
+    }
+
+    Tuples tuples;
+
+  private:
+    // Moves to the next combination of the shared slots, or of the others. False after the last.
+    bool advance(std::vector<size_t>& indexes, const Choices& choices, bool shared) const {
+        for (size_t slot = 0; slot < indexes.size(); ++slot) {
+            if (sampler_.slots[slot].is_shared != shared) continue;
+            if (++indexes[slot] < choices[slot].size()) return true;
+            indexes[slot] = 0;
+        }
+        return false;
     }
 
     void deal(std::array<std::vector<uint32_t>, block_size>& by_place, const Tuple& first) {
         const size_t blocks = std::ranges::max(by_place, {}, &std::vector<uint32_t>::size).size();
-        for (std::vector<uint32_t>& tuples : by_place) {
-            while (tuples.size() < blocks) {
-                Tuple filler = random_tuple();
-                share(first, filler);
-                tuples.push_back(tuples_.add(filler));
+        for (std::vector<uint32_t>& indexes : by_place) {
+            while (indexes.size() < blocks) {
+                Tuple& filler = sampler_.random_tuple();
+                sampler_.share(first, filler);
+                indexes.push_back(tuples.add(filler));
             }
-            random_.shuffle(tuples);
+            sampler_.random.shuffle(indexes);
         }
         for (size_t block = 0; block < blocks; ++block) {
-            for (const std::vector<uint32_t>& tuples : by_place) tuples_.order.push_back(tuples[block]);
+            for (const std::vector<uint32_t>& indexes : by_place) tuples.order.push_back(indexes[block]);
         }
     }
 
-    const Row& row_;
-    const Overload& overload_;
-    const Context& context_;
-    Random random_;
-    std::vector<Type> types_;
-    Choices specials_;
-    // The arguments that are scalars in a vector call, and the others.
-    std::vector<size_t> shared_;
-    std::vector<size_t> own_;
-    size_t walked_ = 0;
-    Tuples tuples_;
+    Sampler& sampler_;
 };
+
+// Every value of a lone argument of 16 bits or fewer, or every pair of two bytes. Empty for other functions.
+Choices every_small_input(const std::vector<Sampler::Slot>& slots) {
+    const size_t walked = slots.size() == 1 ? 1 : 2;
+    Choices choices(slots.size());
+    for (size_t slot = 0; slot < walked; ++slot) {
+        if (size_of(slots[slot].type) * walked > 2) return {};
+        choices[slot] = every_value(slots[slot].type);
+    }
+    return choices;
+}
+
+void add_specials(Arranger& arranger, Sampler& sampler, const Overload& overload) {
+    const size_t slots = sampler.slots.size();
+    Choices specials;
+    for (const Sampler::Slot& slot : sampler.slots) specials.push_back(slot.specials);
+    if (overload.mixes_lanes && slots > 2) {
+        // The product is out of reach, so each value visits each slot among other special ones.
+        for (size_t slot = 0; slot < slots; ++slot) {
+            arranger.add_run(specials[slot].size(),
+                             [&](size_t, const Tuple&) -> Tuple& { return sampler.special_tuple(slot); });
+        }
+        return;
+    }
+    // With three arguments, each pair comes often enough to reach every lane.
+    arranger.add_product(specials, slots < 3 && !overload.mixes_lanes ? widest : 1);
+    if (const Choices small = every_small_input(sampler.slots); !small.empty())
+        arranger.add_product(small, 1);
+}
+
+// The first that is defined, if one comes.
+template <typename DrawTuple>
+Tuple& defined_tuple(Sampler& sampler, const Tuple& first_lane, DrawTuple draw) {
+    constexpr size_t attempts = 40;
+    for (size_t attempt = 1;; ++attempt) {
+        Tuple& tuple = draw();
+        sampler.share(first_lane, tuple);
+        if (attempt == attempts || sampler.is_defined(tuple)) return tuple;
+    }
+}
+
+std::string purpose_of(const Row& row, const Overload& overload, std::string_view use) {
+    return text("{} {} {}", row.function(overload), use, overload.signature());
+}
+
+// A tuple for each lane of a call. The first two constants are extremes, and every other one has equal lanes.
+std::vector<Tuple> constant_lanes(Sampler& sampler, const Overload& overload, size_t slot, size_t ordinal) {
+    const auto draw = [&]() -> Tuple& {
+        if (ordinal % 4 == 3) return sampler.hard_tuple();
+        Tuple& tuple = sampler.special_tuple(sampler.slots.size());
+        if (ordinal >= 2) tuple[slot] = sampler.random.pick(sampler.slots[slot].specials);
+        return tuple;
+    };
+    std::vector<Tuple> lanes = {defined_tuple(sampler, {}, draw)};
+    while (lanes.size() < overload.tuples_in_call())
+        lanes.push_back(ordinal % 2 == 0 ? lanes.front() : defined_tuple(sampler, lanes.front(), draw));
+    return lanes;
+}
 
 }  // namespace
 
 std::string sharing_key(const Row& row, const Overload& overload) {
     std::string key = row.suite + "." + row.name;
-    for (const VectorType parameter : overload.parameters) {
-        key.append(parameter.width < overload.gentype.width ? " scalar " : " ")
-            .append(name_of(parameter.element));
-    }
-    for (const VectorType result : overload.results) key.append(" to ").append(name_of(result.element));
+    const auto name = [&](VectorType type) {
+        return VectorType{type.element, overload.scalars_in_tuple(type)}.name();
+    };
+    for (const VectorType parameter : overload.parameters)
+        key.append(overload.is_shared(parameter) ? " scalar " : " ").append(name(parameter));
+    for (const VectorType result : overload.results) key.append(" to ").append(name(result));
     if (row.reference.differs_for_vectors && overload.is_vector()) key += " as vectors";
     return key;
 }
 
 Tuples loaded_tuples(const Row& row, const Overload& overload, const Context& context) {
-    return Sampler(row, overload, context, sharing_key(row, overload)).loaded();
+    Sampler sampler(row, overload, context, sharing_key(row, overload));
+    Arranger arranger(sampler);
+    if (context.level == Level::Smoke) {
+        for (size_t block = 0; block < 2; ++block)
+            arranger.add_run(block_size,
+                             [&](size_t, const Tuple&) -> Tuple& { return sampler.special_tuple(); });
+    } else {
+        add_specials(arranger, sampler, overload);
+    }
+    // A tuple of whole vectors is that many more values.
+    const size_t lanes = overload.mixes_lanes ? overload.results.front().width : 1;
+    for (size_t block = 0; block * lanes < by_level<size_t>(context.level, 2, 96, 2048); ++block)
+        arranger.add_run(block_size, [&](size_t, const Tuple&) -> Tuple& { return sampler.random_tuple(); });
+    return std::move(arranger.tuples);
 }
 
-Tuples constant_tuples(const Row& row, const Overload& overload, const Context& context, size_t calls) {
-    return Sampler(row, overload, context, row.name + " constant " + overload.signature()).constant(calls);
+Tuples constant_tuples(const Row& row, const Overload& overload, const Context& context, size_t special_calls,
+                       size_t hard_calls) {
+    Sampler sampler(row, overload, context, purpose_of(row, overload, "constant"));
+    Arranger arranger(sampler);
+    for (size_t call = 0; call < special_calls + hard_calls; ++call) {
+        arranger.add_run(overload.tuples_in_call(), [&](size_t, const Tuple& first) -> Tuple& {
+            return defined_tuple(sampler, first, [&]() -> Tuple& {
+                return call < special_calls ? sampler.special_tuple() : sampler.hard_tuple();
+            });
+        });
+    }
+    return std::move(arranger.tuples);
+}
+
+std::vector<Tuples> tuples_with_constant(const Row& row, const Overload& overload, const Context& context,
+                                         size_t argument, size_t constants) {
+    Sampler sampler(row, overload, context, purpose_of(row, overload, text("with constant {}", argument)));
+    const std::vector<Sampler::Slot>& slots = sampler.slots;
+    const auto first =
+        static_cast<size_t>(std::ranges::find(slots, argument, &Sampler::Slot::argument) - slots.begin());
+    const size_t end = first + overload.scalars_in_tuple(overload.parameters[argument]);
+    const size_t loaded = first == 0 ? end : 0;
+    if (size_of(slots[loaded].type) == 1) sampler.slots[loaded].specials = every_value(slots[loaded].type);
+
+    std::vector<Tuples> sets;
+    std::set<std::vector<uint64_t>> seen;
+    for (size_t attempt = 0; sets.size() < constants; ++attempt) {
+        const std::vector<Tuple> lanes = constant_lanes(sampler, overload, first, sets.size());
+        std::vector<uint64_t> bits;
+        for (size_t slot = first; slot < end; ++slot) bits.push_back(lanes.front()[slot].bits);
+        if (!seen.insert(bits).second && attempt < 8 * constants) continue;
+
+        Arranger arranger(sampler);
+        for (size_t call = 0; call < varied_calls(overload); ++call) {
+            arranger.add_run(lanes.size(), [&](size_t lane, const Tuple&) -> Tuple& {
+                Tuple& tuple = call % 2 == 0 ? sampler.special_tuple(loaded) : sampler.random_tuple();
+                for (size_t slot = first; slot < end; ++slot) tuple[slot] = lanes[lane][slot];
+                if (call % 4 == 1 && slots[loaded].type == slots[first].type)
+                    tuple[loaded] = related_value(tuple[first], sampler.random);
+                return tuple;
+            });
+        }
+        sets.push_back(std::move(arranger.tuples));
+    }
+    return sets;
+}
+
+Tuples varied_tuples(const Row& row, const Overload& overload, const Context& context,
+                     const std::string& purpose, size_t calls) {
+    Sampler sampler(row, overload, context, purpose_of(row, overload, purpose));
+    Arranger arranger(sampler);
+    for (size_t call = 0; call < calls; ++call) {
+        arranger.add_run(overload.tuples_in_call(), [&](size_t, const Tuple&) -> Tuple& {
+            return call % 2 == 0 ? sampler.special_tuple() : sampler.random_tuple();
+        });
+    }
+    return std::move(arranger.tuples);
+}
+
+size_t varied_calls(const Overload& overload) {
+    return std::max<size_t>(64, 12 * block_size / overload.gentype.width);
 }
 
 }  // namespace clcheck

@@ -1,91 +1,173 @@
 #include "harness/rows/variants.hpp"
 
+#include <algorithm>
+
 #include "harness/base/text.hpp"
+#include "harness/rows/call.hpp"
 
 namespace clcheck {
 namespace {
 
-constexpr size_t min_literal_tuples = 16;
-
-// A step that makes one call for each item of the table, on the given expressions.
-Step call_step(const Subject& subject, const Table& table, const std::vector<std::string>& arguments) {
-    const Overload& overload = subject.overload;
-    const unsigned width = overload.gentype.width;
-    Step step;
-    step.items = table.tuples / width;
-    step.body = text("const {} r = {}({});\n", overload.results[0].name(), subject.row.function(overload),
-                     join(arguments, ", "));
-    step.body += store_item(overload.results[0], "$out0", "r");
-    step.outputs = {{table.results[0], width}};
-    step.origin = [columns = table.arguments, width](size_t, size_t index) {
-        std::vector<std::string> values;
-        values.reserve(columns.size());
-        for (const auto& column : columns) values.push_back(describe((*column)[index]));
-        return Origin{join(values, ", "), static_cast<unsigned>(index % width)};
-    };
-    return step;
+Table table_of(const Subject& subject, const Tuples& tuples) {
+    return tabulate(subject.row, subject.overload, tuples, subject.context);
 }
 
-std::string literal_argument(VectorType type, const Column& column, size_t first) {
-    if (type.width == 1) return literal_of(column[first]);
-    std::vector<std::string> lanes;
-    for (unsigned lane = 0; lane < type.width; ++lane) lanes.push_back(literal_of(column[first + lane]));
-    return text("({})({})", type.name(), join(lanes, ", "));
+Step loaded_step(const Subject& subject, Level level) {
+    const auto& [row, overload, context, tables] = subject;
+    const auto [entry, is_new] = tables.try_emplace(sharing_key(row, overload));
+    if (is_new)
+        entry->second =
+            table_of(subject, loaded_tuples(row, overload, {context.device, level, context.seed}));
+    return call_step(row, overload, entry->second);
+}
+
+// The many values of `full` are for `buffer`; the other variants are about the code around the call.
+Step loaded_step(const Subject& subject) {
+    return loaded_step(subject, std::min(subject.context.level, Level::Quick));
 }
 
 std::vector<Step> buffer_steps(const Subject& subject) {
-    const auto& [row, overload, context, tables] = subject;
-    const auto [entry, is_new] = tables.try_emplace(sharing_key(row, overload));
-    if (is_new) entry->second = tabulate(row, overload, loaded_tuples(row, overload, context), context);
-    const Table& table = entry->second;
-
-    std::string loads;
-    std::vector<std::string> names;
-    std::vector<StepInput> inputs;
-    for (const VectorType parameter : overload.parameters) {
-        const size_t index = names.size();
-        names.push_back(text("a{}", index));
-        inputs.push_back({table.arguments[index], overload.gentype.width});
-        loads += text("const {} {} = {};\n", parameter.name(), names.back(),
-                      load_item(parameter, text("$in{}", index), overload.gentype.width));
-    }
-    Step step = call_step(subject, table, names);
-    step.body.insert(0, loads);
-    step.inputs = std::move(inputs);
-    return {step};
+    return {loaded_step(subject, subject.context.level)};
 }
 
-size_t literal_calls(const Overload& overload) {
-    return std::max<size_t>(2, (min_literal_tuples + overload.gentype.width - 1) / overload.gentype.width);
+size_t special_literal_calls(const Overload& overload) {
+    constexpr size_t tuples = 16;
+    return std::max<size_t>(2, (tuples + overload.gentype.width - 1) / overload.gentype.width);
+}
+
+size_t hard_literal_calls(const Row& row, const Overload& overload) {
+    return row.draw ? special_literal_calls(overload) / 2 : 0;
+}
+
+float literal_cost(const Row& row, const Overload& overload) {
+    return static_cast<float>(special_literal_calls(overload) + hard_literal_calls(row, overload)) / 4;
 }
 
 std::vector<Step> literal_steps(const Subject& subject) {
     const auto& [row, overload, context, tables] = subject;
-    const size_t calls = literal_calls(overload) * (context.level >= Level::Full ? 2 : 1);
-    const Table table = tabulate(row, overload, constant_tuples(row, overload, context, calls), context);
+    const size_t times = context.level >= Level::Full && !overload.is_vector() ? 2 : 1;
+    const Table table =
+        table_of(subject, constant_tuples(row, overload, context, times * special_literal_calls(overload),
+                                          times * hard_literal_calls(row, overload)));
     std::vector<Step> steps;
-    for (size_t call = 0; call < calls; ++call) {
-        std::vector<std::string> arguments;
-        for (size_t index = 0; index < overload.parameters.size(); ++index) {
-            arguments.push_back(literal_argument(overload.parameters[index], *table.arguments[index],
-                                                 call * overload.gentype.width));
-        }
-        Step& step = steps.emplace_back(call_step(subject, table, arguments));
+    for (size_t call = 0; call < table.tuples / overload.tuples_in_call(); ++call) {
+        std::vector<Operand> operands;
+        for (size_t argument = 0; argument < overload.parameters.size(); ++argument)
+            operands.push_back(constant_operand(overload, table, argument, call));
+        Step& step = steps.emplace_back(call_step(row, overload, table, operands));
         step.first_item = call;
         step.items = 1;
     }
     return steps;
 }
 
+constexpr size_t constants_for_each_argument = 4;
+
+// 8, and 16 and 24 where an integer argument is wider than that.
+std::vector<unsigned> mask_sizes(const Overload& overload) {
+    std::vector<unsigned> sizes = {8};
+    for (const VectorType type : overload.parameters) {
+        while (!is_floating(type.element) && sizes.back() < 24 && sizes.back() + 8 < bits_of(type.element))
+            sizes.push_back(sizes.back() + 8);
+    }
+    return sizes;
+}
+
+// An integer keeps its low bits, but never its top one. A floating value loses its sign and half its
+// fraction.
+uint64_t mask_for(Type type, unsigned size) {
+    const uint64_t magnitude = top_bit_of(type) - 1;
+    return magnitude & (is_floating(type) ? ~low_bits(format_of(type).fraction_bits / 2) : low_bits(size));
+}
+
+float mixed_cost(const Row& /*row*/, const Overload& overload) {
+    const size_t arguments = overload.parameters.size();
+    return static_cast<float>((arguments > 1 ? arguments * constants_for_each_argument : 0) +
+                              mask_sizes(overload).size()) /
+           2;
+}
+
+std::vector<Step> mixed_steps(const Subject& subject) {
+    const auto& [row, overload, context, tables] = subject;
+    const size_t arguments = overload.parameters.size();
+    const size_t constants =
+        constants_for_each_argument * (context.level >= Level::Full && !overload.is_vector() ? 2 : 1);
+    std::vector<Step> steps;
+    // A lone constant argument is the variant `literal`.
+    for (size_t argument = 0; argument < arguments && arguments > 1; ++argument) {
+        for (const Tuples& tuples : tuples_with_constant(row, overload, context, argument, constants)) {
+            const Table table = table_of(subject, tuples);
+            std::vector<Operand> operands(arguments);
+            operands[argument] = constant_operand(overload, table, argument, 0);
+            steps.push_back(call_step(row, overload, table, operands));
+        }
+    }
+    for (const unsigned size : mask_sizes(overload)) {
+        Tuples tuples =
+            varied_tuples(row, overload, context, text("masked to {}", size), varied_calls(overload));
+        for (Scalar& value : tuples.scalars) value.bits &= mask_for(value.type, size);
+        std::vector<Operand> operands;
+        for (const VectorType type : overload.parameters)
+            operands.push_back({.mask = mask_for(type.element, size)});
+        steps.push_back(call_step(row, overload, table_of(subject, tuples), operands));
+    }
+    return steps;
+}
+
+std::vector<Step> uniform_steps(const Subject& subject) {
+    constexpr size_t launches = 64;
+    constexpr size_t items = 4;
+    const auto& [row, overload, context, tables] = subject;
+    Tuples tuples = varied_tuples(row, overload, context, "uniform", launches);
+    tuples.order.clear();
+    const size_t lanes = overload.tuples_in_call();
+    for (size_t index = 0; index < launches * items * lanes; ++index)
+        tuples.order.push_back(static_cast<uint32_t>(index / (items * lanes) * lanes + index % lanes));
+    Step step = call_step(row, overload, table_of(subject, tuples),
+                          std::vector(overload.parameters.size(), Operand{.space = Space::Private}));
+    step.items_in_launch = items;
+    return {step};
+}
+
+// Of eight work-items, one makes its call in a branch, two make three and four in a loop, and five are idle.
+std::vector<Step> divergent_steps(const Subject& subject) {
+    Step step = loaded_step(subject);
+    step.body = text(
+        "const size_t calls = (0x40031 >> (4 * (i % 8))) & 15;\n"
+        "if (calls == 1) {{\n{0}}}\n"
+        "for (size_t next = i; calls > 1 && next < i + calls && next < $items; ++next) {{\n"
+        "    const size_t i = next;\n{0}}}\n",
+        indent(step.body, "    "));
+    return {step};
+}
+
+std::vector<Step> alone_steps(const Subject& subject) {
+    const auto& [row, overload, context, tables] = subject;
+    constexpr size_t launches = 16;
+    Step single =
+        call_step(row, overload, table_of(subject, varied_tuples(row, overload, context, "alone", launches)));
+    single.items_in_launch = 1;
+    std::vector<Step> steps = {single, loaded_step(subject)};
+    for (Step& step : steps) step.is_alone = true;
+    return steps;
+}
+
+float one_call(const Row& /*row*/, const Overload& /*overload*/) { return 1; }
+float two_calls(const Row& /*row*/, const Overload& /*overload*/) { return 2; }
+float two_kernels(const Row& row, const Overload& overload) {
+    return overload.is_vector() ? 0 : 2 + 8 / row.cost;
+}
+
 }  // namespace
 
 std::span<const Variant> variants() {
-    static const std::array<Variant, 2> all = {{
-        {"buffer", [](const Overload&) { return 1.0F; }, [](const Overload&, bool) { return true; },
-         buffer_steps},
-        {"literal", [](const Overload& overload) { return static_cast<float>(literal_calls(overload)) / 4; },
-         [](const Overload& overload, bool is_chosen) { return !overload.is_vector() || is_chosen; },
-         literal_steps},
+    static constexpr std::array<Variant, 6> all = {{
+        {"buffer", InQuick::All, one_call, buffer_steps},
+        {"literal", InQuick::ScalarsAndOneVector, literal_cost, literal_steps},
+        {"mixed", InQuick::Scalars, mixed_cost, mixed_steps},
+        {"uniform", InQuick::None, one_call, uniform_steps},
+        {"divergent", InQuick::None, two_calls, divergent_steps},
+        {"alone", InQuick::None, two_kernels, alone_steps},
     }};
     return all;
 }

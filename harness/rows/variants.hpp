@@ -15,13 +15,15 @@ struct Subject {
     std::map<std::string, Table>& tables;
 };
 
+// Which of a row's overloads `quick` has in a variant. The others wait for `full`.
+enum class InQuick : uint8_t { All, ScalarsAndOneVector, Scalars, None };
+
 // A way for the arguments to reach the call.
 struct Variant {
     std::string_view name;
-    // Where its compile cost lies, against one call.
-    float (*calls)(const Overload&);
-    // Whether `quick` holds this overload, given whether it is its type's chosen vector.
-    bool (*in_quick)(const Overload&, bool is_chosen_vector);
+    InQuick in_quick;
+    // Its compile cost, against one call. Zero where the overload has no such case.
+    float (*calls)(const Row&, const Overload&);
     std::vector<Step> (*steps)(const Subject&);
 };
 

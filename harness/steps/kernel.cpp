@@ -21,6 +21,9 @@ size_t constant_inputs_of(const Step& step) {
     return static_cast<size_t>(std::ranges::count(step.inputs, Space::Constant, &StepInput::space));
 }
 
+// With the most padding that any order needs.
+size_t parameter_bytes(const KernelParameter& parameter) { return 2 * std::max<size_t>(parameter.size, 8); }
+
 // Half is left to the driver, which may need local memory of its own.
 size_t local_budget(const Capabilities& device) { return device.local_bytes / 2; }
 
@@ -41,6 +44,15 @@ size_t Kernel::bytes_for_each_item(const LocalArrays& arrays) {
 }
 
 bool Kernel::has_room_for(const Step& step) const {
+    // What every full-profile device allows.
+    constexpr uint64_t most_parameter_bytes = 1024;
+    size_t bytes = 3 * sizeof(uint64_t);
+    for (const KernelParameter& parameter : parameters_) bytes += parameter_bytes(parameter);
+    for (const StepInput& input : step.inputs)
+        bytes += input.space == Space::Private ? parameter_bytes(input.parameter) : 0;
+    if (step.is_alone || steps_.front().is_alone ||
+        bytes > std::min(most_parameter_bytes, device_->parameter_bytes))
+        return false;
     // One item of any constant input takes no more than this.
     constexpr size_t largest_constant_item = 512;
     return bytes_for_each_item(with_scratch_of(step, local_arrays_)) <= local_budget(*device_) &&
@@ -50,7 +62,17 @@ bool Kernel::has_room_for(const Step& step) const {
 void Kernel::add(Step step) {
     local_arrays_ = with_scratch_of(step, local_arrays_);
     constant_inputs_ += constant_inputs_of(step);
+    for (const StepInput& input : step.inputs) {
+        if (input.space == Space::Private) parameters_.push_back(input.parameter);
+    }
+    if (step.items_in_launch != 0)
+        rounds_ = std::max(rounds_, aligned(step.items, step.items_in_launch) / step.items_in_launch);
     steps_.push_back(std::move(step));
+}
+
+size_t Kernel::items_in_round(const Step& step) const {
+    return step.items_in_launch != 0 ? std::min(step.items_in_launch, step.items)
+                                     : (step.items + rounds_ - 1) / rounds_;
 }
 
 bool Kernel::fits_in_a_round() const {
@@ -58,7 +80,7 @@ bool Kernel::fits_in_a_round() const {
     bool can_shrink = false;
     for (const Step& step : steps_) {
         const size_t items = items_in_round(step);
-        can_shrink |= items > 1;
+        can_shrink |= items > 1 && step.items_in_launch == 0;
         for (const StepInput& input : step.inputs) {
             const BufferHandle buffer = input.space == Space::Constant ? constants : inputs;
             bytes[buffer.index] += aligned(items * input.stride * size_of(input.column->type()));
@@ -93,6 +115,14 @@ Kernel::Layout Kernel::lay_out(size_t round) const {
         for (const StepInput& input : step.inputs) {
             const BufferHandle buffer = input.space == Space::Constant ? constants : inputs;
             const auto content = input.column->bytes(first * input.stride, items * input.stride);
+            if (input.space == Space::Private) {
+                Bytes value(content.begin(),
+                            content.begin() + static_cast<ptrdiff_t>(content.size() / items));
+                value.resize(input.parameter.size);
+                input_offsets.push_back(layout.by_value.size());
+                layout.by_value.emplace_back(std::move(value));
+                continue;
+            }
             // Slices that are the same in one round need not be so in the next.
             if (rounds_ > 1) placed.clear();
             const auto [entry, is_new] = placed.try_emplace({buffer.index, content.data(), content.size()});
@@ -119,8 +149,11 @@ Kernel::Layout Kernel::lay_out(size_t round) const {
 }
 
 std::string Kernel::opening() const {
-    std::string source = text("kernel void {}(global const uchar* in, global uchar* out{}) {{\n", name_,
+    std::string source = text("kernel void {}(global const uchar* in, global uchar* out{}", name_,
                               constant_inputs_ > 0 ? ", constant uchar* table" : "");
+    for (size_t index = 0; index < parameters_.size(); ++index)
+        source += text(", {} u{}", parameters_[index].type, index);
+    source += ") {\n";
     for (const auto& [type, elements] : local_arrays_) {
         source += text("    local {0} scratch_{0}[{1}] __attribute__((aligned({2})));\n", name_of(type),
                        elements * group_size_, VectorType{type, scratch_alignment}.size());
@@ -142,10 +175,14 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
         std::string body = step.body;
         // From the last, as `$in1` is also how `$in10` starts.
         for (size_t input = step.inputs.size(); input-- > 0;) {
-            const std::string_view buffer = step.inputs[input].space == Space::Constant ? "table" : "in";
+            const Space space = step.inputs[input].space;
+            const size_t offset = first_round_->input_offsets[index][input];
             body = replace_all(body, text("$in{}", input),
-                               text("({} + {})", buffer, first_round_->input_offsets[index][input]));
+                               space == Space::Private
+                                   ? text("u{}", offset)
+                                   : text("({} + {})", space == Space::Constant ? "table" : "in", offset));
         }
+        body = replace_all(body, "$items", std::to_string(items_in_round(step)));
         for (size_t output = step.outputs.size(); output-- > 0;) {
             body = replace_all(body, text("$out{}", output),
                                text("(out + {})", first_round_->output_offsets[index][output]));
@@ -155,8 +192,8 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
                                text("(scratch_{} + {} * get_local_id(0))", name_of(step.local->type),
                                     local_arrays_.at(step.local->type)));
         }
-        const std::string block = text("if (i < {}) {{  // {}\n{}}}\n", items_in_round(step),
-                                       ids[step.member], indent(body, "    "));
+        const std::string guard = is_bare() ? "" : text("if (i < {}) ", items_in_round(step));
+        const std::string block = text("{}{{  // {}\n{}}}\n", guard, ids[step.member], indent(body, "    "));
         excerpts[step.member] += block;
         source += indent(block, "    ");
     }
@@ -168,10 +205,13 @@ void Kernel::run(Runner& runner) const {
     size_t items = 0;
     for (const Step& step : steps_) items = std::max(items, items_in_round(step));
     for (size_t round = 0; round < rounds_; ++round) {
-        Trial trial = first_round_ ? std::move(first_round_->trial) : lay_out(round).trial;
+        Layout layout = first_round_ ? std::move(*first_round_) : lay_out(round);
         first_round_.reset();
-        Launch launch{name_, {inputs, outputs}, {aligned(items, group_size)}, {group_size}};
+        Trial& trial = layout.trial;
+        Launch launch{name_, {inputs, outputs}, {items}};
+        if (!is_bare()) launch = {name_, {inputs, outputs}, {aligned(items, group_size)}, {group_size}};
         if (constant_inputs_ > 0) launch.arguments.emplace_back(constants);
+        std::ranges::move(layout.by_value, std::back_inserter(launch.arguments));
         trial.launches = {launch};
         runner.run(trial);
     }

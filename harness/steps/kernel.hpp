@@ -26,13 +26,17 @@ class Kernel {
     // A round's buffers, and where each step's data lies in them. That is the same in every round.
     struct Layout {
         Trial trial;
+        std::vector<Argument> by_value;
+        // For a kernel argument, its place among those.
         std::vector<std::vector<size_t>> input_offsets;
         std::vector<std::vector<size_t>> output_offsets;
     };
 
     static LocalArrays with_scratch_of(const Step& step, LocalArrays arrays);
     static size_t bytes_for_each_item(const LocalArrays& arrays);
-    size_t items_in_round(const Step& step) const { return (step.items + rounds_ - 1) / rounds_; }
+    size_t items_in_round(const Step& step) const;
+    // Nothing but the step is in the kernel, and the driver chooses the work-groups.
+    bool is_bare() const { return steps_.front().is_alone && local_arrays_.empty(); }
     bool fits_in_a_round() const;
     Layout lay_out(size_t round) const;
     std::string opening() const;
@@ -42,6 +46,7 @@ class Kernel {
     std::vector<Step> steps_;
     LocalArrays local_arrays_;
     size_t constant_inputs_ = 0;
+    std::vector<KernelParameter> parameters_;
     size_t rounds_ = 1;
     size_t group_size_ = 1;
     // Laid out for the source, and kept to be run.

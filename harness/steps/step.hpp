@@ -10,12 +10,19 @@ enum class Space : uint8_t { Global, Local, Constant, Private, Generic };
 
 std::string_view name_of(Space space);
 
+// A parameter that a kernel takes by value.
+struct KernelParameter {
+    std::string type;
+    size_t size = 0;
+};
+
 struct StepInput {
     std::shared_ptr<const Column> column;
     // Scalars for each item.
     size_t stride = 1;
-    // Global or Constant.
+    // Global or Constant; or Private, for a kernel argument whose value is a launch's first item.
     Space space = Space::Global;
+    KernelParameter parameter{};
 };
 
 struct StepOutput {
@@ -31,7 +38,8 @@ struct LocalScratch {
 
 // A few statements that run once for each item of their inputs, beside other steps in one kernel.
 // In the body `i` is the item; `$in0` and `$out0` are byte pointers to item 0 of each input and
-// output; `$local` points to the scratch. Any run of items can be launched without the others.
+// output, or the kernel argument itself; `$local` points to the scratch; `$items` is how many this launch
+// has. Any run of items can be launched without the others.
 struct Step {
     std::string body;
     size_t first_item = 0;
@@ -39,6 +47,10 @@ struct Step {
     std::vector<StepInput> inputs;
     std::vector<StepOutput> outputs;
     std::optional<LocalScratch> local;
+    // If not 0, a launch has just so many items.
+    size_t items_in_launch = 0;
+    // It gets a kernel of its own.
+    bool is_alone = false;
     // At program scope. Steps share the ones that are alike.
     std::vector<std::string> declarations;
     std::function<Origin(size_t output, size_t index)> origin;

@@ -29,7 +29,16 @@ Allowed& Allowed::merge(Range range) {
             ranges_[kept++] = other;
         }
     }
-    ranges_.at(kept) = range;
+    if (kept == ranges_.size()) {
+        // To allow too much accuses nobody.
+        const Range nearest = std::ranges::min(ranges_, {}, [&](const Range& other) {
+            return std::pair(other.doubtful != range.doubtful,
+                             std::max(other.low, range.low) - std::min(other.low, range.low));
+        });
+        return merge(
+            {std::min(range.low, nearest.low), std::max(range.high, nearest.high), nearest.doubtful});
+    }
+    ranges_[kept] = range;
     count_ = kept + 1;
     // is_anything looks at the first range only.
     if (range.low == 0 && range.high == mask_of(type_) && !range.doubtful) {
@@ -43,6 +52,7 @@ Allowed& Allowed::add(const Allowed& other) {
     if (count_ == 0) return *this = other;
     for (const Range& range : other.ranges()) merge(range);
     if (doubt_ == nullptr) doubt_ = other.doubt_;
+    is_undefined_ |= other.is_undefined_;
     return *this;
 }
 
@@ -73,6 +83,14 @@ Allowed& Allowed::add_doubtful(const Allowed& other, const char* why) {
     for (const Range& range : other.ranges()) merge({range.low, range.high, true});
     doubt_ = why;
     return *this;
+}
+
+bool Allowed::holds_magnitudes(uint64_t low, uint64_t high) const {
+    const uint64_t sign = top_bit_of(type_);
+    return std::ranges::any_of(ranges(), [&](const Range& range) {
+        return !range.doubtful && ((range.low <= high && range.high >= low) ||
+                                   (range.low <= sign + high && range.high >= sign + low));
+    });
 }
 
 Verdict Allowed::verdict(uint64_t bits) const {

@@ -43,6 +43,17 @@ class Allowed {
     Allowed& add_doubtful(const Allowed& other, const char* why);
     // Whatever is not allowed so far warns and does not fail.
     Allowed& or_warn(const char* why) { return add_doubtful(anything(type_), why); }
+    // The same, for what is undefined behaviour but nearly always gives these results.
+    Allowed& or_undefined(const char* why) {
+        is_undefined_ = true;
+        return or_warn(why);
+    }
+    // The same bits, as a type of the same size.
+    Allowed as(Type type) const {
+        Allowed same = *this;
+        same.type_ = type;
+        return same;
+    }
 
     Type type() const { return type_; }
     std::span<const Range> ranges() const { return {ranges_.data(), count_}; }
@@ -51,6 +62,11 @@ class Allowed {
     bool is_anything() const {
         return ranges_[0].low == 0 && ranges_[0].high == mask_of(type_) && !ranges_[0].doubtful;
     }
+    bool is_defined() const { return !is_anything() && !is_undefined_; }
+    bool holds_subnormals() const { return holds_magnitudes(1, format_of(type_).min_normal() - 1); }
+    bool holds_nonfinite() const {
+        return holds_magnitudes(format_of(type_).infinity(), top_bit_of(type_) - 1);
+    }
     Verdict verdict(uint64_t bits) const;
 
     // A wrong result to fill an output with, so that an unwritten one cannot pass.
@@ -58,12 +74,14 @@ class Allowed {
 
   private:
     Allowed& merge(Range range);
+    bool holds_magnitudes(uint64_t low, uint64_t high) const;
 
     Type type_;
     uint8_t count_ = 0;
+    bool is_undefined_ = false;
     uint64_t likely_ = 0;
     const char* doubt_ = nullptr;
-    // Three flushed operands give the most separate ranges.
+    // Enough for every way to flush three operands.
     std::array<Range, 12> ranges_;
 };
 

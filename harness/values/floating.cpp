@@ -43,7 +43,7 @@ uint64_t round_to_floating(Exact value, Type floating, Rounding rounding) {
     const Format format = format_of(floating);
     const uint64_t sign = value.negative ? top_bit_of(floating) : 0;
     if (value.significand == 0) return sign;
-    const int binade = value.exponent + static_cast<int>(std::bit_width(value.significand)) - 1;
+    const int binade = value.binade();
     if (binade > format.max_exponent) {
         const bool infinite = rounding == Rounding::Nearest || rounds_outward(rounding, value.negative);
         return sign | (format.infinity() - (infinite ? 0 : 1));
@@ -59,7 +59,7 @@ Wide round_to_integer(Exact value, Rounding rounding) {
     Wide magnitude = 0;
     if (value.exponent < 0) {
         magnitude = shifted_right(value, -value.exponent, rounding);
-    } else if (value.exponent + static_cast<int>(std::bit_width(value.significand)) > 100) {
+    } else if (value.binade() >= 100) {
         magnitude = Wide{1} << 100;
     } else {
         magnitude = Wide{value.significand} << value.exponent;

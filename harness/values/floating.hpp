@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "harness/values/types.hpp"
 
 // IEEE 754 in integer arithmetic, so that no verdict depends on the host's rounding mode or CPU.
@@ -35,6 +37,9 @@ struct Exact {
     bool negative;
     uint64_t significand;
     int exponent;
+
+    // The exponent of its leading bit.
+    int binade() const { return exponent + static_cast<int>(std::bit_width(significand)) - 1; }
 };
 
 Exact exact_of(Type type, uint64_t finite_bits);

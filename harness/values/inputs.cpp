@@ -126,9 +126,7 @@ Scalar related_value(Scalar other, Random& random) {
     if (kind == 2) return other.negated().stepped(nudge);
     if (is_floating(type)) {
         const int reach = format_of(type).fraction_bits + 2;
-        const Exact exact = other.exact();
-        const int binade = exact.exponent + static_cast<int>(std::bit_width(exact.significand));
-        return random_in_binade(type, binade + random.between(-reach, reach), random);
+        return random_in_binade(type, other.exact().binade() + random.between(-reach, reach), random);
     }
     const Wide limit = is_signed(type) && random.one_in(2) ? min_of(type) : max_of(type);
     const Wide value = other.integer();

@@ -1,0 +1,61 @@
+#include "harness/rows/leeway.hpp"
+
+#include <algorithm>
+
+namespace clcheck {
+namespace {
+
+bool needs_infinities(Scalar value, const Capabilities& device) {
+    return !value.is_finite() && !device.config(value.type).infinities;
+}
+
+// Each subnormal operand from `first` on stays, or becomes a zero of either sign.
+void add_flushed(const std::function<Allowed(const Query&)>& reference, const Query& query,
+                 std::span<Scalar> arguments, size_t first, Allowed& allowed) {
+    for (size_t index = first; index < arguments.size() && !allowed.is_anything(); ++index) {
+        const Scalar kept = arguments[index];
+        if (!kept.is_subnormal() || !query.device.flushes(kept.type)) continue;
+        for (const uint64_t zero : {uint64_t{0}, top_bit_of(kept.type)}) {
+            arguments[index].bits = zero;
+            allowed.add(reference(query));
+            add_flushed(reference, query, arguments, index + 1, allowed);
+            // With whole vectors there would be thousands of ways, and only a zero result's sign to gain.
+            if (arguments.size() > 4) break;
+        }
+        arguments[index] = kept;
+    }
+}
+
+}  // namespace
+
+Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const Query& query) {
+    Allowed allowed = reference(query);
+    const Capabilities& device = query.device;
+    bool may_flush = false;
+    for (const Scalar argument : query.arguments) {
+        if (!is_floating(argument.type)) continue;
+        if (needs_infinities(argument, device)) return Allowed::anything(query.type());
+        may_flush |= argument.is_subnormal() && device.flushes(argument.type);
+    }
+    if (may_flush) {
+        std::vector<Scalar> arguments(query.arguments.begin(), query.arguments.end());
+        add_flushed(reference, {query.overload, device, arguments, query.result, query.lane}, arguments, 0,
+                    allowed);
+    }
+    const Type type = query.type();
+    if (!is_floating(type) || allowed.is_anything()) return allowed;
+    if (device.flushes(type) && allowed.holds_subnormals()) allowed.add_zeros();
+    if (!device.config(type).infinities && allowed.holds_nonfinite()) return Allowed::anything(type);
+    return allowed;
+}
+
+Allowed rounded(Exact value, Rounding rounding, const Query& query) {
+    const Type type = query.type();
+    Allowed allowed = Allowed::bits({type, round_to_floating(value, type, rounding)});
+    if (query.device.flushes(type) && value.significand != 0 &&
+        value.binade() < format_of(type).min_exponent())
+        allowed.add_zeros();
+    return allowed;
+}
+
+}  // namespace clcheck
