@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TEST_RE2 REQUIRED IMPORTED_TARGET re2)
-pkg_check_modules(TEST_MPFR REQUIRED IMPORTED_TARGET mpfr)
+pkg_check_modules(TEST_MPFR REQUIRED IMPORTED_TARGET mpfr gmp)
 # By its own folder: the system's libblas may be OpenBLAS, which is no reference.
 find_library(REFERENCE_BLAS blas PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas NO_DEFAULT_PATH REQUIRED)
 
@@ -13,11 +13,20 @@ target_link_options(fault_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:
 target_compile_options(fault_layer PRIVATE -O0)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-if(unit_sources)
-  add_executable(unit_tests ${unit_sources})
-  target_link_libraries(unit_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR ${REFERENCE_BLAS})
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR ${REFERENCE_BLAS})
+
+# The references and generators once more, under UBSan. What is not listed comes from the libraries.
+file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp ../harness/values/*.cpp ../harness/rows/*.cpp)
+add_executable(oracle_tests ${oracle_sources} ${suite_sources})
+target_link_libraries(oracle_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR)
+set(sanitizer -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all)
+target_compile_options(oracle_tests PRIVATE ${sanitizer})
+target_link_options(oracle_tests PRIVATE ${sanitizer})
+
+include(GoogleTest)
+foreach(target unit_tests oracle_tests)
   # Optimising the tests costs more time than it saves.
-  target_compile_options(unit_tests PRIVATE -O0)
-  include(GoogleTest)
-  gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-endif()
+  target_compile_options(${target} PRIVATE -O0)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()

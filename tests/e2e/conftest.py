@@ -1,19 +1,10 @@
-import os
-from pathlib import Path
-
 import pytest
-from driving import CLCHECK, LAYER, Clcheck
+from driving import CLCHECK, LAYER, Clcheck, pinned_driver
 
 
 @pytest.fixture(scope="session")
 def driver(tmp_path_factory):
-    """The variables that pin the device: PoCL where it is installed, unless the caller has chosen a driver."""
-    pocl = Path("/etc/OpenCL/vendors/pocl.icd")
-    if not pocl.exists() or "OCL_ICD_VENDORS" in os.environ or "OCL_ICD_FILENAMES" in os.environ:
-        return {}
-    vendors = tmp_path_factory.mktemp("vendors")
-    (vendors / pocl.name).write_text(pocl.read_text())
-    return {"OCL_ICD_VENDORS": f"{vendors}/"}
+    return pinned_driver(tmp_path_factory.mktemp("vendors"))
 
 
 @pytest.fixture

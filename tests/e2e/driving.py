@@ -30,6 +30,15 @@ def wrong_lane(*cases, **details):
     return rewrite(r"const uchar4 r = popcount\(\w+\)", r"\0 + (uchar4)(0, 0, 1, 0)", *cases, **details)
 
 
+def pinned_driver(folder):
+    """The variables that pin the device: PoCL where it is installed, unless the caller has chosen a driver."""
+    pocl = Path("/etc/OpenCL/vendors/pocl.icd")
+    if not pocl.exists() or "OCL_ICD_VENDORS" in os.environ or "OCL_ICD_FILENAMES" in os.environ:
+        return {}
+    (folder / pocl.name).write_text(pocl.read_text())
+    return {"OCL_ICD_VENDORS": f"{folder}/"}
+
+
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE
     while not condition():
