@@ -28,6 +28,9 @@ COVERED = {
     "test_conversions": ["conversions.convert", "conversions.cast"],
     "test_relationals": ["relational", "vectors"],
     "test_select": ["relational.select"],
+    "test_bruteforce": ["math", "operators.*.half*", "operators.*.float*", "operators.*.double*", "relational"],
+    "test_commonfns": ["common"],
+    "test_geometrics": ["geometric"],
 }
 # These test much else too, so their rows never count as passed.
 PARTLY_COVERED = {

@@ -117,7 +117,8 @@ def compare(arguments: argparse.Namespace, logs: Path) -> None:
     if not rows:
         sys.exit("the rows of this table are " + ", ".join(row.name for row in TABLES[arguments.table]))
     binaries = {command[0]: find_binary(arguments.cts, command[0]) for row in rows for command in row.cts}
-    options = ["-j", str(arguments.jobs)] + (["--device", arguments.device] if arguments.device else [])
+    options = ["-j", str(arguments.jobs), "--known", str(ROOT / "known_bugs"), "--repro-seconds", "0"]
+    options += ["--device", arguments.device] if arguments.device else []
 
     print(f"{'':<26}{'wall s':>9}{'CPU s':>9}{'cases':>8}{'values':>16}")
     all_ours, all_theirs = Measurement(), Measurement()

@@ -3,6 +3,8 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CLCHECK_LIBRARIES REQUIRED re2 pugixml)
+# These are C libraries, which no driver quarrels with.
+pkg_check_modules(CLCHECK_MATH REQUIRED IMPORTED_TARGET mpfr>=4.2 sleef)
 
 add_library(clcheck::dependencies INTERFACE IMPORTED)
 foreach(name IN LISTS CLCHECK_LIBRARIES_STATIC_LIBRARIES)
@@ -13,6 +15,6 @@ foreach(name IN LISTS CLCHECK_LIBRARIES_STATIC_LIBRARIES)
   endif()
 endforeach()
 target_include_directories(clcheck::dependencies INTERFACE ${CLCHECK_LIBRARIES_INCLUDE_DIRS})
-target_link_libraries(clcheck::dependencies INTERFACE OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clcheck::dependencies INTERFACE PkgConfig::CLCHECK_MATH OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
 # A driver may need a newer libstdc++ than the system's, and cannot load into a process that holds the old one.
 target_link_options(clcheck::dependencies INTERFACE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)

@@ -5,7 +5,7 @@ _clcheck() {
     local program=$1 word=$2 previous=$3 command=run words=""
     case ${COMP_WORDS[1]} in list | devices | report | diff) command=${COMP_WORDS[1]} ;; esac
     case $previous in
-    --level) words="smoke quick full" ;;
+    --level) words="smoke quick full exhaustive" ;;
     --device) words="cpu gpu accelerator" ;;
     --out | --icd | --caselist | --baseline | --skips | --flakes | --known | --dump-kernels) ;;
     -j | --jobs | --seed | --timeout | --shard | --pack | --pack-with | --repeat | --repro-seconds) ;;

@@ -4,8 +4,9 @@ namespace clcheck {
 
 Catalogue standard_catalogue() {
     Catalogue catalogue;
-    for (const auto add : {add_integer, add_operators, add_conversions, add_relational, add_vectors,
-                           add_vload_vstore, add_iamax, add_statistics})
+    for (const auto add :
+         {add_integer, add_operators, add_conversions, add_relational, add_vectors, add_math,
+          add_floating_operators, add_common, add_geometric, add_vload_vstore, add_iamax, add_statistics})
         add(catalogue);
     return catalogue;
 }

@@ -18,6 +18,12 @@ struct FloatingConfig {
     Rounding default_rounding() const { return round_to_nearest ? Rounding::Nearest : Rounding::Zero; }
 };
 
+// The build options that change which results are allowed, beyond flushing.
+struct BuildOptions {
+    bool relaxed_math = false;
+    bool rounds_divide_and_sqrt = false;
+};
+
 // What a device claims. Versions are written as OpenCL C does: 120, 300.
 struct Capabilities {
     std::string platform;
@@ -43,6 +49,8 @@ struct Capabilities {
     FloatingConfig half;
     FloatingConfig single;
     FloatingConfig doubles;
+    // Of the program at hand; no part of what the device claims.
+    BuildOptions options;
 
     uint64_t max_group_size = 1;
     std::vector<uint64_t> max_item_sizes;

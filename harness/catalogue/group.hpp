@@ -1,15 +1,16 @@
 #pragma once
 
 #include <limits>
+#include <stdexcept>
 
 #include "harness/catalogue/capabilities.hpp"
 #include "harness/catalogue/trial.hpp"
 
 namespace clcheck {
 
-enum class Level : uint8_t { Smoke, Quick, Full };
+enum class Level : uint8_t { Smoke, Quick, Full, Exhaustive };
 
-inline constexpr std::array<std::string_view, 3> level_names = {"smoke", "quick", "full"};
+inline constexpr std::array<std::string_view, 4> level_names = {"smoke", "quick", "full", "exhaustive"};
 inline std::string_view name_of(Level level) { return level_names.at(static_cast<size_t>(level)); }
 
 // Throws std::invalid_argument for any other name.
@@ -45,6 +46,10 @@ struct Window {
 struct Focus {
     Window steps;
     Window items;
+    // It is for a reproducer, whose inputs cannot depend on the driver's answers.
+    bool is_cut = false;
+    // Of a row: the one call to make, as an Origin has it.
+    std::vector<uint64_t> call{};
 
     bool operator==(const Focus&) const = default;
 };
@@ -63,6 +68,9 @@ class Runner {
     // The largest work-group that the kernel can run with.
     virtual size_t group_limit(const std::string& kernel) = 0;
     virtual void run(const Trial& trial) = 0;
+    // The case's largest errors so far, one for each region.
+    virtual std::vector<Peak> peaks(size_t /*member*/) { return {}; }
+    virtual void stream(const Stream& /*stream*/) { throw std::logic_error("this runner takes no stream"); }
 };
 
 struct Program {
@@ -82,7 +90,7 @@ struct Rule {
     std::string link() const;
 };
 
-// Cases that can share a program: one variant of a row, or a procedure.
+// Cases that can share a program: one variant of a suite's rows, or a family of procedures.
 class Group {
   public:
     virtual ~Group() = default;
@@ -93,10 +101,16 @@ class Group {
     // The types that the case loads and stores around its call, for the canary.
     virtual std::vector<VectorType> scaffolding(const Case& member) const = 0;
 
+    // A group of several functions overrides these.
+    virtual const std::vector<std::string>& families_of(const Case& /*member*/) const { return families; }
+    virtual const Rule& rule_of(const Case& /*member*/) const { return rule; }
+
     // Stands for the function in a selector, as `vload` does for `vload4`.
     std::vector<std::string> families;
     Rule rule;
     std::vector<Case> cases;
+    // A case's time against its compile cost, where running it takes longer.
+    float weight = 1;
 };
 
 // A case's place in the catalogue.

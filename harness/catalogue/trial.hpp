@@ -19,6 +19,10 @@ struct Expectation {
     std::vector<uint8_t> counts;
     // Asked only where the bits differ from the likely ones.
     std::function<Allowed(size_t)> allowed;
+    // Empty unless errors are measured.
+    std::vector<Accuracy> accuracy;
+    // The argument by which they are told apart, if there is one for each scalar.
+    std::shared_ptr<const Column> against;
 
     Expectation(Type type, size_t size) : likely(type, size), poison(type, size), counts(size) {}
 
@@ -26,12 +30,16 @@ struct Expectation {
         likely.set(index, results.likely());
         poison.set(index, results.poison());
         counts[index] = results.is_anything() ? 0 : 1;
+        if (results.accuracy.bound == 0 || results.is_anything()) return;
+        accuracy.resize(counts.size());
+        accuracy[index] = results.accuracy;
     }
 
     void repeat(size_t from, size_t to) {
         likely.set(to, likely[from].bits);
         poison.set(to, poison[from].bits);
         counts[to] = counts[from];
+        if (!accuracy.empty()) accuracy[to] = accuracy[from];
     }
 };
 
@@ -43,6 +51,17 @@ struct Origin {
     unsigned lane = 0;
     // Which of the step's items it belongs to.
     size_t item = 0;
+    // The bits of every argument of its call, tuple by tuple, for a row.
+    std::vector<uint64_t> call{};
+};
+
+// The largest error in one region of a case's inputs.
+struct Peak {
+    double error = 0;
+    Accuracy accuracy;
+    Origin origin;
+
+    double share() const { return error / accuracy.bound; }
 };
 
 // A run of scalars in a buffer, and what they must be after the launches.
@@ -56,6 +75,8 @@ struct Check {
     // So many at the start were judged by an earlier trial.
     size_t repeated = 0;
     std::function<Origin(size_t)> origin;
+    // Its inputs are in no step, so a reproducer must be given them.
+    bool is_improvised = false;
 
     size_t buffer = 0;
     size_t offset = 0;
@@ -130,6 +151,26 @@ class Trial {
   private:
     void append_fence(BufferHandle buffer, const Check& owner, bool follows_output);
     size_t append_poison(BufferHandle buffer, Check check);
+};
+
+// Takes what the host makes of a stream's results.
+class Sink {
+  public:
+    virtual ~Sink() = default;
+    virtual void count(size_t member, uint64_t cleared) = 0;
+    virtual void judge(const Check& check, const Bytes& actual) = 0;
+    virtual uint64_t wrong(size_t member) const = 0;
+};
+
+// Launches of a kernel(global uchar* out, uint argument), whose results are too many for trials.
+struct Stream {
+    std::string kernel;
+    size_t launches = 0;
+    size_t items = 0;
+    size_t bytes = 0;
+    std::function<uint32_t(size_t launch)> argument{};
+    // False ends the stream.
+    std::function<bool(uint32_t argument, std::span<const uint8_t> output, Sink&)> judge{};
 };
 
 constexpr size_t aligned(size_t size, size_t alignment = Trial::alignment) {

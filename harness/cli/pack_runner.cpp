@@ -41,10 +41,11 @@ void PackRunner::run_again(const Pack& part, const Pack& whole, std::vector<Resu
     }
 }
 
-void PackRunner::annotate(Result& result, const Group& group) const {
+void PackRunner::annotate(Result& result, CaseRef place) const {
     if (result.status == Status::Pass) return;
-    result.rule = group.rule.statement;
-    result.link = group.rule.link();
+    const Rule& rule = catalogue_.group(place.group).rule_of(catalogue_[place]);
+    result.rule = rule.statement;
+    result.link = rule.link();
     const bool was_alone = result.pack.find_first_of(",-") == std::string::npos;
     result.rerun = text("{} {}{}", command_, result.id, was_alone ? "" : " --pack-with " + result.pack);
 }
@@ -68,9 +69,9 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
     }
     for (const auto& [name, part] : unexpected) run_again(part, pack, results, timeout, seat);
 
-    for (Result& result : results) {
-        gate_.apply(result);
-        annotate(result, catalogue_.group(pack.group));
+    for (size_t index = 0; index < results.size(); ++index) {
+        gate_.apply(results[index]);
+        annotate(results[index], {pack.group, pack.members[index]});
     }
     return results;
 }

@@ -19,7 +19,7 @@ class PackRunner {
     std::vector<Result> run_once(const Pack& pack, double timeout, Pool::Seat& seat) const;
     void run_again(const Pack& part, const Pack& whole, std::vector<Result>& results, double timeout,
                    Pool::Seat& seat) const;
-    void annotate(Result& result, const Group& group) const;
+    void annotate(Result& result, CaseRef place) const;
 
     const Catalogue& catalogue_;
     const RunOptions& options_;

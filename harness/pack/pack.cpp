@@ -21,7 +21,7 @@ double pack_cost_for(const Capabilities& device) {
 }
 
 std::vector<Pack> split_evenly(const Pack& whole, const Catalogue& catalogue, double max_cost) {
-    const double total = cost_of(whole, catalogue);
+    const double total = cost_of(whole, catalogue) / catalogue.group(whole.group).weight;
     const double share = total / std::ceil(total / max_cost);
     std::vector<Pack> packs;
     double spent = 0;
@@ -41,7 +41,7 @@ std::vector<Pack> split_evenly(const Pack& whole, const Catalogue& catalogue, do
 double cost_of(const Pack& pack, const Catalogue& catalogue) {
     double cost = 0;
     for (const uint32_t member : pack.members) cost += catalogue[{pack.group, member}].cost;
-    return cost;
+    return cost * catalogue.group(pack.group).weight;
 }
 
 std::string member_ranges(const Pack& pack) {

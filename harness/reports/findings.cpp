@@ -42,12 +42,19 @@ std::string explain(const Result& result) {
         lines += text("  inputs   {}\n    lane     {}\n    allowed  {}\n    actual   {}\n", mismatch.inputs,
                       mismatch.lane, mismatch.allowed, mismatch.actual);
     }
+    if (result.worst_error)
+        lines += text("  worst    {}, at {}\n", describe(*result.worst_error), result.worst_error->input);
     if (!result.build_log.empty()) lines += "  build log\n" + indent(result.build_log, "    | ");
     if (!result.driver_output.empty()) lines += "  driver output\n" + indent(result.driver_output, "    | ");
     if (!result.rule.empty()) lines += text("  rule     {}\n           {}\n", result.rule, result.link);
     if (!result.rerun.empty()) lines += text("  rerun    {}\n", result.rerun);
     if (!result.reproducer.empty()) lines += text("  see      {}\n", result.reproducer);
     return printable(lines);
+}
+
+std::string describe(const WorstError& error) {
+    if (error.unit == 0) return text("{:.4g} ulp of {:g}", error.ulps, error.bound);
+    return text("{:.4g} of {:.4g}", error.ulps * error.unit, error.bound * error.unit);
 }
 
 std::string describe(const Capabilities& device) {

@@ -21,6 +21,9 @@ std::vector<Finding> findings_in(std::span<const Result> results);
 // The lines that tell a driver's developer what happened in one case, and how to see it again.
 std::string explain(const Result& result);
 
+// "2.1 ulp of 4".
+std::string describe(const WorstError& error);
+
 // "name (CPU), platform version, OpenCL C 3.0".
 std::string describe(const Capabilities& device);
 

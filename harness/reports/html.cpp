@@ -7,6 +7,7 @@
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
 #include "harness/reports/findings.hpp"
+#include "harness/values/accuracy.hpp"
 
 namespace clcheck {
 namespace {
@@ -54,7 +55,7 @@ class Writer {
     }
 
     Json data() {
-        Json data = {{"version", clcheck_version()}, {"ids", ids_}};
+        Json data = {{"version", clcheck_version()}, {"ids", ids_}, {"region_exponents", region_exponents}};
         for (auto status = Status::Pass; status <= Status::ImprovedToFail;
              status = static_cast<Status>(static_cast<int>(status) + 1)) {
             data["statuses"].push_back({{"name", name_of(status)}, {"passes", passes_gate(status)}});
@@ -96,8 +97,41 @@ class Writer {
         data["reason"] = reasons;
         data["rerun"] = reruns;
         data["values"] = values;
+        data["accuracy"] = accuracy_of(column.results);
         add_findings(data, findings_in(column.results));
         return data;
+    }
+
+    // For each function, type and set of bounds: its worst case, and the worst in each region over all its
+    // cases.
+    Json accuracy_of(std::span<const Result> results) const {
+        std::map<std::string, std::pair<const Result*, std::vector<double>>> worst;
+        const auto share = [](const Result& result) {
+            return result.worst_error->ulps / result.worst_error->bound;
+        };
+        for (const Result& result : results) {
+            if (!result.worst_error) continue;
+            const IdParts id = parts_of(result.id);
+            const bool has_own_bounds = id[3] == "relaxed";
+            auto& [example, profile] =
+                worst[text("{}.{} {}{}", id[0], id[1], id[2].substr(0, id[2].find_first_of("123456789_")),
+                           has_own_bounds ? " relaxed" : "")];
+            if (example == nullptr || share(result) > share(*example)) example = &result;
+            const std::vector<double>& own = result.worst_error->profile;
+            profile.resize(std::max(profile.size(), own.size()), -1);
+            for (size_t region = 0; region < own.size(); ++region)
+                profile[region] = std::max(profile[region], own[region]);
+        }
+        Json lines = Json::object();
+        for (const auto& [name, entry] : worst) {
+            const auto& [example, profile] = entry;
+            lines[name] = {{"row", row_of(*example)},
+                           {"share", share(*example)},
+                           {"error", describe(*example->worst_error)},
+                           {"input", printable(example->worst_error->input)},
+                           {"profile", profile}};
+        }
+        return lines;
     }
 
     // Every cause gets the evidence of its first case before any gets that of its second.
@@ -130,7 +164,7 @@ class Writer {
 
 std::string html_report(std::span<const RunResults> columns) {
     std::string page(asset_file("report.html"));
-    for (const char* name : {"report.css", "report.js"})
+    for (const char* name : {"report.css", "report.js", "accuracy.js"})
         page = replace_all(page, text("@{}@", name), asset_file(name));
     // Without a `<`, no text can end the script element that holds it.
     return replace_all(page, "@data@", replace_all(to_text(Writer(columns).data()), "<", "\\u003c"));

@@ -61,11 +61,12 @@ class Reducer {
 
 }  // namespace
 
-std::optional<Request> reduce(const Request& request, uint32_t member, const Result& failure,
+std::optional<Request> reduce(Request request, uint32_t member, const Result& failure,
                               const std::function<Attempt(const Request&)>& run,
                               const std::function<bool()>& has_time) {
     constexpr size_t most_steps = 512;
     constexpr size_t most_items = size_t{1} << 21;
+    request.focus.is_cut = true;
     Reducer reducer(member, failure, run, has_time);
     const Mismatch* first = failure.mismatches.empty() ? nullptr : &failure.mismatches.front();
 
@@ -73,7 +74,10 @@ std::optional<Request> reduce(const Request& request, uint32_t member, const Res
     Request alone = request;
     alone.pack.members = {member};
     Request one_call = alone;
-    one_call.focus = {{first != nullptr ? first->step : 0, 1}, {first != nullptr ? first->item : 0, 1}};
+    one_call.focus = {{first != nullptr ? first->step : 0, 1},
+                      {first != nullptr ? first->item : 0, 1},
+                      true,
+                      first != nullptr ? first->call : std::vector<uint64_t>()};
     if (reducer.tries(one_call)) return reducer.smallest;
 
     if (!reducer.tries(alone)) {

@@ -6,7 +6,7 @@ namespace clcheck {
 
 // The request with the fewest cases, steps and items that still show this failure of `member`, or
 // nothing if the whole request does not. Once `has_time` is false, the smallest so far is returned.
-std::optional<Request> reduce(const Request& request, uint32_t member, const Result& failure,
+std::optional<Request> reduce(Request request, uint32_t member, const Result& failure,
                               const std::function<Attempt(const Request&)>& run,
                               const std::function<bool()>& has_time);
 

@@ -110,8 +110,17 @@ Origin origin_of(const Overload& overload, const std::vector<std::shared_ptr<con
                 describe((*columns[argument])[index / overload.scalars_in_tuple(result) * count + lane]));
         values.push_back(count == 1 ? lanes.front() : text("({})", join(lanes, ", ")));
     }
-    return {join(values, ", ") + (output > 0 ? "; through the pointer" : ""),
-            static_cast<unsigned>(index % result.width)};
+    Origin origin{join(values, ", ") + (output > 0 ? "; through the pointer" : ""),
+                  static_cast<unsigned>(index % result.width)};
+    const size_t first_tuple = index / result.width * overload.tuples_in_call();
+    for (size_t tuple = first_tuple; tuple < first_tuple + overload.tuples_in_call(); ++tuple) {
+        for (size_t argument = 0; argument < columns.size(); ++argument) {
+            const unsigned count = overload.scalars_in_tuple(overload.parameters[argument]);
+            for (unsigned lane = 0; lane < count; ++lane)
+                origin.call.push_back((*columns[argument])[tuple * count + lane].bits);
+        }
+    }
+    return origin;
 }
 
 }  // namespace

@@ -5,8 +5,14 @@
 namespace clcheck {
 namespace {
 
-bool needs_infinities(Scalar value, const Capabilities& device) {
-    return !value.is_finite() && !device.config(value.type).infinities;
+bool has_infinities(Type floating, const Capabilities& device) {
+    return device.config(floating).infinities && !device.options.relaxed_math;
+}
+
+// Relaxed math may also get the edge cases wrong.
+bool is_beyond(Scalar value, const Capabilities& device) {
+    if (!value.is_finite()) return !has_infinities(value.type, device);
+    return device.options.relaxed_math && (value.is_zero() || value.is_subnormal());
 }
 
 // Each subnormal operand from `first` on stays, or becomes a zero of either sign.
@@ -14,7 +20,7 @@ void add_flushed(const std::function<Allowed(const Query&)>& reference, const Qu
                  std::span<Scalar> arguments, size_t first, Allowed& allowed) {
     for (size_t index = first; index < arguments.size() && !allowed.is_anything(); ++index) {
         const Scalar kept = arguments[index];
-        if (!kept.is_subnormal() || !query.device.flushes(kept.type)) continue;
+        if (!kept.is_subnormal() || !query.flushes(kept.type)) continue;
         for (const uint64_t zero : {uint64_t{0}, top_bit_of(kept.type)}) {
             arguments[index].bits = zero;
             allowed.add(reference(query));
@@ -34,26 +40,27 @@ Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const
     bool may_flush = false;
     for (const Scalar argument : query.arguments) {
         if (!is_floating(argument.type)) continue;
-        if (needs_infinities(argument, device)) return Allowed::anything(query.type());
-        may_flush |= argument.is_subnormal() && device.flushes(argument.type);
+        if (is_beyond(argument, device)) return Allowed::anything(query.type());
+        may_flush |= argument.is_subnormal() && query.flushes(argument.type);
     }
     if (may_flush) {
         std::vector<Scalar> arguments(query.arguments.begin(), query.arguments.end());
-        add_flushed(reference, {query.overload, device, arguments, query.result, query.lane}, arguments, 0,
-                    allowed);
+        Query flushed = query;
+        flushed.arguments = arguments;
+        add_flushed(reference, flushed, arguments, 0, allowed);
     }
     const Type type = query.type();
     if (!is_floating(type) || allowed.is_anything()) return allowed;
-    if (device.flushes(type) && allowed.holds_subnormals()) allowed.add_zeros();
-    if (!device.config(type).infinities && allowed.holds_nonfinite()) return Allowed::anything(type);
+    if (query.flushes(type) && allowed.holds_subnormals()) allowed.add_zeros();
+    if (device.options.relaxed_math && Scalar{type, allowed.likely()}.is_zero()) allowed.add_zeros();
+    if (!has_infinities(type, device) && allowed.holds_nonfinite()) return Allowed::anything(type);
     return allowed;
 }
 
 Allowed rounded(Exact value, Rounding rounding, const Query& query) {
     const Type type = query.type();
     Allowed allowed = Allowed::bits({type, round_to_floating(value, type, rounding)});
-    if (query.device.flushes(type) && value.significand != 0 &&
-        value.binade() < format_of(type).min_exponent())
+    if (query.flushes(type) && value.significand != 0 && value.binade() < format_of(type).min_exponent())
         allowed.add_zeros();
     return allowed;
 }

@@ -37,6 +37,12 @@ VectorType resolve(std::string_view word, VectorType gentype) {
 
 }  // namespace
 
+std::vector<VectorType> Overload::types() const {
+    std::vector<VectorType> all = parameters;
+    all.insert(all.end(), results.begin(), results.end());
+    return all;
+}
+
 std::string Overload::signature() const {
     std::string name = parameters.front().name();
     if (std::ranges::adjacent_find(parameters, std::not_equal_to()) != parameters.end()) {

@@ -24,6 +24,8 @@ struct Overload {
     unsigned scalars_in_call(VectorType type) const { return tuples_in_call() * scalars_in_tuple(type); }
     // A scalar argument of a vector call, which all its tuples have in common.
     bool is_shared(VectorType parameter) const { return parameter.width < tuples_in_call(); }
+    // Of its parameters, then of its results.
+    std::vector<VectorType> types() const;
     // The third part of a case id.
     std::string signature() const;
 };

@@ -15,8 +15,12 @@ struct Query {
     size_t result = 0;
     // Only for a row that mixes lanes.
     unsigned lane = 0;
+    // The answer only serves to clear results, so it may rest on a screen.
+    bool may_estimate = false;
+    bool flushes_anyway = false;
 
     Type type() const { return overload.results[result].element; }
+    bool flushes(Type floating) const { return flushes_anyway || device.flushes(floating); }
     // A vector's true is -1.
     Allowed truth(bool holds) const {
         return Allowed::bits(Scalar::from_integer(type(), overload.is_vector() ? -Wide{holds} : holds));

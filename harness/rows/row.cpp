@@ -5,6 +5,7 @@
 #include "harness/base/text.hpp"
 #include "harness/rows/leeway.hpp"
 #include "harness/rows/row_group.hpp"
+#include "harness/rows/sweep.hpp"
 
 namespace clcheck {
 namespace {
@@ -43,7 +44,17 @@ std::string Row::function(const Overload& overload) const {
     return replace_all(name, "$n", width_suffix(overload.results.front().width));
 }
 
-Allowed Row::oracle(const Query& query) const {
+std::string Row::lacks(const Overload& overload, const Capabilities& device) const {
+    for (const VectorType type : overload.types()) {
+        if (std::string reason = missing_type(type.element, device); !reason.empty()) return reason;
+    }
+    const std::string reason = requirement.unmet_by(device);
+    return reason.empty() && overload.pointer_space == Space::Generic ? generic_address_space.unmet_by(device)
+                                                                      : reason;
+}
+
+Allowed Row::oracle(Query query) const {
+    query.flushes_anyway = always_flushes;
     return moves_bits ? reference.allowed(query) : with_leeway(reference.allowed, query);
 }
 
@@ -88,7 +99,8 @@ RowBuilder& RowBuilder::specials(Specials change) {
     return *this;
 }
 
-RowBuilder& RowBuilder::drawing(Draw draw) {
+RowBuilder& RowBuilder::drawing(Draw draw, unsigned hard_literals) {
+    row_.hard_literals = hard_literals;
     row_.draw = std::move(draw);
     return *this;
 }
@@ -113,6 +125,32 @@ RowBuilder& RowBuilder::costs(float calls) {
     return *this;
 }
 
+RowBuilder& RowBuilder::always_flushes() {
+    row_.always_flushes = true;
+    return *this;
+}
+
+RowBuilder& RowBuilder::has_rounded_variant() {
+    row_.has_rounded_variant = true;
+    return *this;
+}
+
+RowBuilder& RowBuilder::within(const Approximation& function) {
+    row_.approximation = function;
+    row_.reference = {[function](const Query& query) { return function.allowed(query); }};
+    if (function.ulps.f32 == correctly_rounded) return gives("the correctly rounded result");
+    return gives(text(
+        "the exact value within the bound of its type ({} ulp for float), and the prescribed results exactly",
+        function.ulps.f32));
+}
+
+RowBuilder& RowBuilder::unbounded() {
+    row_.is_unbounded = true;
+    return gives("any result, but it builds and runs").exactly([](Type type) {
+        return Allowed::anything(type);
+    });
+}
+
 RowBuilder& RowBuilder::same_for_vectors() {
     row_.reference.differs_for_vectors = false;
     return *this;
@@ -121,6 +159,7 @@ RowBuilder& RowBuilder::same_for_vectors() {
 RowBuilder Suite::builtin(std::string name, std::string signature) {
     Row& row = rows_.emplace_back();
     row.suite = name_;
+    row.has_math_options = options_ == WithMathOptions;
     row.families = {replace_all(name, "$n", "")};
     row.name = std::move(name);
     row.rule = {anchor_, row.families.front() + " gives the result that the specification defines"};
@@ -129,14 +168,16 @@ RowBuilder Suite::builtin(std::string name, std::string signature) {
 }
 
 void Suite::add_to(Catalogue& catalogue) {
-    unsigned ordinal = 0;
+    std::vector<std::shared_ptr<const Row>> finished;
     for (Row& row : rows_) {
         add_overloads(row);
         if (row.overloads.empty() || !row.reference.allowed) {
             throw std::logic_error(text("the row {} lacks its types or its reference", row.name));
         }
-        add_variants(catalogue, std::make_shared<const Row>(std::move(row)), ordinal++);
+        finished.push_back(std::make_shared<const Row>(std::move(row)));
     }
+    add_variants(catalogue, finished);
+    for (const auto& row : finished) add_sweeps(catalogue, row);
     rows_.clear();
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "harness/rows/reference.hpp"
+#include "harness/rows/approximation.hpp"
 #include "harness/values/random.hpp"
 
 namespace clcheck {
@@ -41,13 +41,23 @@ struct Row {
     Requirement requirement;
     Rule rule;
     Reference reference;
+    // Where the reference is one.
+    std::optional<Approximation> approximation;
     // Empty for a call of the function.
     std::function<Code(const Overload&)> code;
     Specials specials;
     Draw draw;
+    // How many times the usual number of them `literal` gets.
+    unsigned hard_literals = 1;
     bool mixes_lanes = false;
     // It does no arithmetic, so no device may flush its values.
     bool moves_bits = false;
+    bool always_flushes = false;
+    // Any result is allowed.
+    bool is_unbounded = false;
+    // The variants `ftz` and `relaxed`, and the variant `rounded`.
+    bool has_math_options = false;
+    bool has_rounded_variant = false;
     // `quick` has the variants with constants for one type in so many.
     unsigned sampling = 1;
     // To compile one call.
@@ -57,8 +67,10 @@ struct Row {
     std::vector<Overload> overloads;
 
     std::string function(const Overload& overload) const;
+    // Empty if the device has the overload; else the reason for the Skip.
+    std::string lacks(const Overload& overload, const Capabilities& device) const;
     // The allowed results, with whatever the device's capabilities add to the reference's.
-    Allowed oracle(const Query& query) const;
+    Allowed oracle(Query query) const;
 };
 
 // docs/writing-suites.md says what each call means.
@@ -74,11 +86,16 @@ class RowBuilder {
     RowBuilder& written(std::string expression, std::string statements = {}, std::string declaration = {});
     RowBuilder& written(std::function<Code(const Overload&)> code);
     RowBuilder& specials(Specials change);
-    RowBuilder& drawing(Draw draw);
+    RowBuilder& drawing(Draw draw, unsigned hard_literals = 1);
     RowBuilder& mixes_lanes();
     RowBuilder& moves_bits();
     RowBuilder& sampled(unsigned one_in);
     RowBuilder& costs(float calls);
+    RowBuilder& always_flushes();
+    RowBuilder& has_rounded_variant();
+    // In place of `exactly`.
+    RowBuilder& within(const Approximation& function);
+    RowBuilder& unbounded();
     // After `exactly`, for a reference that takes the Query but does not ask it for the width.
     RowBuilder& same_for_vectors();
 
@@ -94,18 +111,21 @@ class RowBuilder {
 
 class Suite {
   public:
-    explicit Suite(std::string name) : name_(std::move(name)) {}
+    enum Options : uint8_t { Plain, WithMathOptions };
+
+    explicit Suite(std::string name, Options options = Plain) : name_(std::move(name)), options_(options) {}
 
     // The specification's anchor for the rows that follow.
     void section(std::string anchor) { anchor_ = std::move(anchor); }
     // Without a signature, `also` gives them all.
     RowBuilder builtin(std::string name, std::string signature = {});
 
-    // Every row becomes one group for each variant.
+    // The rows become one group for each variant.
     void add_to(Catalogue& catalogue);
 
   private:
     std::string name_;
+    Options options_;
     std::string anchor_;
     std::deque<Row> rows_;
 };

@@ -16,6 +16,8 @@ struct Standing {
     bool is_first = false;
     bool is_chosen_vector = false;
     bool type_has_scalar = false;
+    // Its id without the variant.
+    std::string stem;
 };
 
 // The chosen vector moves on with the type and differs between rows, so that a suite's samples cover every
@@ -28,7 +30,9 @@ std::vector<Standing> standings_in(const Row& row) {
         std::vector<size_t> vectors;
         for (; end < overloads.size() && overloads[end].gentype.element == overloads[first].gentype.element;
              ++end) {
-            standings[end] = {ordinal, end == first, false, !overloads[first].is_vector()};
+            standings[end] = {
+                ordinal, end == first, false, !overloads[first].is_vector(),
+                case_id(row.suite, row.function(overloads[end]), overloads[end].signature(), "")};
             if (overloads[end].is_vector() && overloads[end].pointer_space != Space::Generic)
                 vectors.push_back(end);
         }
@@ -46,30 +50,57 @@ bool is_in_quick(InQuick rule, const Overload& overload, const Standing& standin
     return is_sampled && (is_scalar || (takes_vector && standing.is_chosen_vector));
 }
 
+// A program has a high fixed cost, so one holds several rows where they are small.
 class RowGroup : public StepGroup {
   public:
-    RowGroup(std::shared_ptr<const Row> row, const Variant& variant)
-        : row_(std::move(row)), variant_(variant) {
-        families = row_->families;
-        rule = row_->rule;
+    explicit RowGroup(const Variant& variant) : variant_(variant) {}
+
+    void add(const std::shared_ptr<const Row>& row, const std::vector<Standing>& standings) {
+        bool smoke_has_vector = false;
+        for (size_t index = 0; index < row->overloads.size(); ++index) {
+            const Overload& overload = row->overloads[index];
+            const Standing& standing = standings[index];
+            const float cost = row->cost * variant_.calls(*row, overload);
+            if (cost == 0) continue;
+            const bool is_sampled = (standing.type_ordinal + rows_.size()) % row->sampling == 0;
+            Level level =
+                is_in_quick(variant_.in_quick, overload, standing, is_sampled) ? Level::Quick : Level::Full;
+            // Every device has the types of four bytes.
+            const bool is_smoke_vector = standing.is_chosen_vector &&
+                                         size_of(overload.gentype.element) == 4 &&
+                                         !std::exchange(smoke_has_vector, true);
+            if (variant_.name == "buffer" && (standing.is_first || is_smoke_vector)) level = Level::Smoke;
+            std::string id;
+            id.reserve(standing.stem.size() + variant_.name.size());
+            id.append(standing.stem).append(variant_.name);
+            cases.push_back({std::move(id), level, cost, static_cast<uint32_t>(cases.size())});
+            calls_.push_back({row.get(), &overload});
+        }
+        rows_.push_back(row);
     }
 
-    const Row& row() const { return *row_; }
+    const RowCase& call_of(const Case& member) const { return calls_[member.key]; }
+    const std::vector<std::string>& families_of(const Case& member) const override {
+        return call_of(member).row->families;
+    }
+    const Rule& rule_of(const Case& member) const override { return call_of(member).row->rule; }
+    std::vector<VectorType> scaffolding(const Case& member) const override {
+        return call_of(member).overload->types();
+    }
 
     std::string lacks(const Case& member, const Capabilities& device) const override {
-        for (const VectorType type : scaffolding(member)) {
-            if (std::string reason = missing_type(type.element, device); !reason.empty()) return reason;
-        }
-        const bool is_generic = row_->overloads[member.key].pointer_space == Space::Generic;
-        const std::string reason = row_->requirement.unmet_by(device);
-        return reason.empty() && is_generic ? generic_address_space.unmet_by(device) : reason;
+        const auto [row, overload] = call_of(member);
+        const std::string reason = row->lacks(*overload, device);
+        return reason.empty() ? variant_.mode.lacks(device) : reason;
     }
 
-    std::vector<VectorType> scaffolding(const Case& member) const override {
-        const Overload& overload = row_->overloads[member.key];
-        std::vector<VectorType> types = overload.parameters;
-        types.insert(types.end(), overload.results.begin(), overload.results.end());
-        return types;
+    Program program(std::span<const Case* const> members, const Context& context) const override {
+        const auto device = std::make_shared<const Capabilities>(variant_.mode.applied_to(context.device));
+        Program program = StepGroup::program(members, {*device, context.level, context.seed, context.focus});
+        program.options = variant_.mode.option;
+        // Its kernels refer to the device.
+        program.run = [device, run = std::move(program.run)](Runner& runner) { run(runner); };
+        return program;
     }
 
   private:
@@ -78,53 +109,32 @@ class RowGroup : public StepGroup {
         std::map<std::string, Table> tables;
         std::vector<std::vector<Step>> steps;
         for (const Case* member : members) {
-            steps.push_back(variant_.steps({*row_, row_->overloads[member->key], context, tables}));
+            const auto [row, overload] = call_of(*member);
+            steps.push_back(variant_.steps({*row, *overload, context, tables}));
         }
         return steps;
     }
 
-    std::shared_ptr<const Row> row_;
     const Variant& variant_;
+    std::vector<std::shared_ptr<const Row>> rows_;
+    std::vector<RowCase> calls_;
 };
 
 }  // namespace
 
-void add_variants(Catalogue& catalogue, const std::shared_ptr<const Row>& row, unsigned ordinal) {
-    const std::vector<Standing> standings = standings_in(*row);
-    std::vector<std::string> stems;
-    for (const Overload& overload : row->overloads) {
-        stems.push_back(case_id(row->suite, row->function(overload), overload.signature(), ""));
+void add_variants(Catalogue& catalogue, const std::vector<std::shared_ptr<const Row>>& rows) {
+    std::vector<std::unique_ptr<RowGroup>> groups;
+    for (const Variant& variant : variants()) groups.push_back(std::make_unique<RowGroup>(variant));
+    for (const auto& row : rows) {
+        const std::vector<Standing> standings = standings_in(*row);
+        for (const auto& group : groups) group->add(row, standings);
     }
-    for (const Variant& variant : variants()) {
-        auto group = std::make_unique<RowGroup>(row, variant);
-        group->cases.reserve(stems.size());
-        bool smoke_has_vector = false;
-        for (uint32_t index = 0; index < stems.size(); ++index) {
-            const Overload& overload = row->overloads[index];
-            const Standing& standing = standings[index];
-            const float cost = row->cost * variant.calls(*row, overload);
-            if (cost == 0) continue;
-            const bool is_sampled = (standing.type_ordinal + ordinal) % row->sampling == 0;
-            Level level =
-                is_in_quick(variant.in_quick, overload, standing, is_sampled) ? Level::Quick : Level::Full;
-            // Every device has the types of four bytes.
-            const bool is_smoke_vector = standing.is_chosen_vector &&
-                                         size_of(overload.gentype.element) == 4 &&
-                                         !std::exchange(smoke_has_vector, true);
-            if (variant.in_quick == InQuick::All && (standing.is_first || is_smoke_vector))
-                level = Level::Smoke;
-            std::string id;
-            id.reserve(stems[index].size() + variant.name.size());
-            group->cases.push_back(
-                {std::move(id.append(stems[index]).append(variant.name)), level, cost, index});
-        }
-        catalogue.add(std::move(group));
-    }
+    for (auto& group : groups) catalogue.add(std::move(group));
 }
 
-const Row* row_of(const Group& group) {
-    const auto* own = dynamic_cast<const RowGroup*>(&group);
-    return own == nullptr ? nullptr : &own->row();
+RowCase row_case(const Catalogue& catalogue, CaseRef place) {
+    const auto* group = dynamic_cast<const RowGroup*>(&catalogue.group(place.group));
+    return group == nullptr ? RowCase() : group->call_of(catalogue[place]);
 }
 
 }  // namespace clcheck

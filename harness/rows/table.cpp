@@ -9,6 +9,7 @@ std::shared_ptr<const Expectation> expectation_of(const Row& row, const Overload
     const Type type = overload.results[result].element;
     const unsigned lanes = overload.scalars_in_tuple(overload.results[result]);
     auto expectation = std::make_shared<Expectation>(type, table.tuples * lanes);
+    if (!overload.mixes_lanes) expectation->against = table.arguments.front();
     constexpr uint32_t nowhere = UINT32_MAX;
     std::vector<uint32_t> first_place(tuples.distinct, nowhere);
     for (uint32_t place = 0; place < table.tuples; ++place) {
@@ -16,7 +17,7 @@ std::shared_ptr<const Expectation> expectation_of(const Row& row, const Overload
         for (unsigned lane = 0; lane < lanes; ++lane) {
             const size_t index = size_t{place} * lanes + lane;
             if (first_place[tuple] == nowhere) {
-                expectation->set(index, row.oracle({overload, device, tuples[tuple], result, lane}));
+                expectation->set(index, row.oracle({overload, device, tuples[tuple], result, lane, true}));
             } else {
                 expectation->repeat(size_t{first_place[tuple]} * lanes + lane, index);
             }

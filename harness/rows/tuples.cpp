@@ -119,6 +119,26 @@ void add_specials(Arranger& arranger, Sampler& sampler, const Overload& overload
         arranger.add_product(small, 1);
 }
 
+// The first argument visits each, with both signs and random low bits.
+void add_binades(Arranger& arranger, Sampler& sampler) {
+    const Sampler::Slot& slot = sampler.slots.front();
+    if (!is_floating(slot.type) || slot.is_shared) return;
+    std::vector<Scalar> values;
+    for (int exponent = format_of(slot.type).tiniest_exponent();
+         exponent <= format_of(slot.type).max_exponent; ++exponent) {
+        const Scalar value = random_in_binade(slot.type, exponent, sampler.random);
+        values.insert(values.end(), {value, value.negated()});
+    }
+    sampler.random.shuffle(values);
+    for (size_t first = 0; first < values.size(); first += block_size) {
+        arranger.add_run(block_size, [&](size_t place, const Tuple&) -> Tuple& {
+            Tuple& tuple = sampler.random_tuple();
+            tuple.front() = values[(first + place) % values.size()];
+            return tuple;
+        });
+    }
+}
+
 // The first that is defined, if one comes.
 template <typename DrawTuple>
 Tuple& defined_tuple(Sampler& sampler, const Tuple& first_lane, DrawTuple draw) {
@@ -171,6 +191,7 @@ Tuples loaded_tuples(const Row& row, const Overload& overload, const Context& co
                              [&](size_t, const Tuple&) -> Tuple& { return sampler.special_tuple(); });
     } else {
         add_specials(arranger, sampler, overload);
+        if (!row.moves_bits) add_binades(arranger, sampler);
     }
     // A tuple of whole vectors is that many more values.
     const size_t lanes = overload.mixes_lanes ? overload.results.front().width : 1;

@@ -4,6 +4,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/rows/call.hpp"
+#include "harness/rows/search.hpp"
 
 namespace clcheck {
 namespace {
@@ -26,8 +27,21 @@ Step loaded_step(const Subject& subject) {
     return loaded_step(subject, std::min(subject.context.level, Level::Quick));
 }
 
+std::vector<Step> searching_steps(const Subject& subject, Level level) {
+    const auto& [row, overload, context, tables] = subject;
+    if (!context.focus.call.empty())
+        return {call_step(row, overload, table_of(subject, tuples_of_call(overload, context.focus.call)))};
+    Step step = loaded_step(subject, level);
+    add_search(step, row, overload, context);
+    return {step};
+}
+
 std::vector<Step> buffer_steps(const Subject& subject) {
-    return {loaded_step(subject, subject.context.level)};
+    return searching_steps(subject, subject.context.level);
+}
+
+std::vector<Step> option_steps(const Subject& subject) {
+    return searching_steps(subject, std::min(subject.context.level, Level::Quick));
 }
 
 size_t special_literal_calls(const Overload& overload) {
@@ -36,7 +50,7 @@ size_t special_literal_calls(const Overload& overload) {
 }
 
 size_t hard_literal_calls(const Row& row, const Overload& overload) {
-    return row.draw ? special_literal_calls(overload) / 2 : 0;
+    return row.draw ? row.hard_literals * special_literal_calls(overload) / 2 : 0;
 }
 
 float literal_cost(const Row& row, const Overload& overload) {
@@ -57,6 +71,7 @@ std::vector<Step> literal_steps(const Subject& subject) {
         Step& step = steps.emplace_back(call_step(row, overload, table, operands));
         step.first_item = call;
         step.items = 1;
+        step.is_apart = true;
     }
     return steps;
 }
@@ -111,6 +126,7 @@ std::vector<Step> mixed_steps(const Subject& subject) {
             operands.push_back({.mask = mask_for(type.element, size)});
         steps.push_back(call_step(row, overload, table_of(subject, tuples), operands));
     }
+    for (Step& step : steps) step.is_apart = true;
     return steps;
 }
 
@@ -158,16 +174,50 @@ float two_kernels(const Row& row, const Overload& overload) {
     return overload.is_vector() ? 0 : 2 + 8 / row.cost;
 }
 
+// The options do not reach half, and the specification has relaxed bounds for float alone.
+float if_flushable(const Row& row, const Overload& overload) {
+    return row.has_math_options && overload.gentype.element != Type::Half ? 1 : 0;
+}
+float if_relaxable(const Row& row, const Overload& overload) {
+    return row.has_math_options && overload.gentype.element == Type::Float ? 1 : 0;
+}
+float if_roundable(const Row& row, const Overload& overload) {
+    return row.has_rounded_variant ? if_relaxable(row, overload) : 0;
+}
+
 }  // namespace
 
+std::string MathMode::lacks(const Capabilities& device) const {
+    if (effects.rounds_divide_and_sqrt && !device.single.correctly_rounded_divide_sqrt)
+        return "needs CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT";
+    return effects.relaxed_math ? Requirement{.core_since = 200}.unmet_by(device) : "";
+}
+
+Capabilities MathMode::applied_to(Capabilities device) const {
+    device.options = effects;
+    if (flushes) device.single.subnormals = device.doubles.subnormals = false;
+    return device;
+}
+
 std::span<const Variant> variants() {
-    static constexpr std::array<Variant, 6> all = {{
+    static constexpr std::array<Variant, 9> all = {{
         {"buffer", InQuick::All, one_call, buffer_steps},
         {"literal", InQuick::ScalarsAndOneVector, literal_cost, literal_steps},
         {"mixed", InQuick::Scalars, mixed_cost, mixed_steps},
         {"uniform", InQuick::None, one_call, uniform_steps},
         {"divergent", InQuick::None, two_calls, divergent_steps},
         {"alone", InQuick::None, two_kernels, alone_steps},
+        {"ftz", InQuick::None, if_flushable, option_steps, {"-cl-denorms-are-zero", true}},
+        {"relaxed",
+         InQuick::None,
+         if_relaxable,
+         option_steps,
+         {"-cl-fast-relaxed-math", true, {.relaxed_math = true}}},
+        {"rounded",
+         InQuick::All,
+         if_roundable,
+         option_steps,
+         {"-cl-fp32-correctly-rounded-divide-sqrt", false, {.rounds_divide_and_sqrt = true}}},
     }};
     return all;
 }

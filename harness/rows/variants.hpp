@@ -18,6 +18,16 @@ struct Subject {
 // Which of a row's overloads `quick` has in a variant. The others wait for `full`.
 enum class InQuick : uint8_t { All, ScalarsAndOneVector, Scalars, None };
 
+// A build option, and what it does to the allowed results.
+struct MathMode {
+    std::string_view option{};
+    bool flushes = false;
+    BuildOptions effects{};
+
+    std::string lacks(const Capabilities& device) const;
+    Capabilities applied_to(Capabilities device) const;
+};
+
 // A way for the arguments to reach the call.
 struct Variant {
     std::string_view name;
@@ -25,6 +35,7 @@ struct Variant {
     // Its compile cost, against one call. Zero where the overload has no such case.
     float (*calls)(const Row&, const Overload&);
     std::vector<Step> (*steps)(const Subject&);
+    MathMode mode{};
 };
 
 std::span<const Variant> variants();

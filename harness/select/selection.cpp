@@ -50,9 +50,9 @@ std::vector<std::string> nearest_selectors(const Catalogue& catalogue, const Sel
         for (const Case& member : group->cases) {
             IdParts id = parts_of(member.id);
             for (size_t start = 0; start + wanted.size() <= id.size(); ++start) consider(id, start);
-        }
-        for (const std::string& family : group->families) {
-            if (wanted.size() == 1) consider({family}, 0);
+            for (const std::string& family : group->families_of(member)) {
+                if (wanted.size() == 1) consider({family}, 0);
+            }
         }
     }
     std::vector<std::string> names;
@@ -74,7 +74,7 @@ std::vector<CaseIndex::Hit> hits_of(const CaseIndex& index, const std::string& w
 
 std::vector<CaseRef> wished_cases(const CaseIndex& index, const Wish& wish, Level level) {
     std::vector<CaseRef> cases;
-    Level lowest = Level::Full;
+    Level lowest = Level::Exhaustive;
     for (const auto [place, at_any_level] : hits_of(index, wish.selector)) {
         lowest = std::min(lowest, index.catalogue()[place].level);
         if (at_any_level || index.catalogue()[place].level <= level) cases.push_back(place);
@@ -107,8 +107,11 @@ std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
     std::vector<Hit> hits;
     for (uint32_t index = 0; index < catalogue_.groups().size(); ++index) {
         const Group& group = catalogue_.group(index);
+        // A group's cases are of one suite.
+        if (!selector.admits_suite(parts_of(group.cases.front().id)[0])) continue;
         for (uint32_t member = 0; member < group.cases.size(); ++member) {
-            const Selector::Match match = selector.match(parts_of(group.cases[member].id), group.families);
+            const Case& each = group.cases[member];
+            const Selector::Match match = selector.match(parts_of(each.id), group.families_of(each));
             if (match != Selector::Match::No)
                 hits.push_back({{index, member}, match == Selector::Match::NamesVariant});
         }

@@ -55,6 +55,10 @@ Selector::Selector(std::string_view written) : written_(trim(written)) {
 
 bool Selector::could_be_an_id() const { return parts_.size() == id_parts && !has_wildcard(written_); }
 
+bool Selector::admits_suite(std::string_view suite) const {
+    return parts_.size() < id_parts || glob_matches(parts_.front(), suite);
+}
+
 Selector::Match Selector::match(const IdParts& id, const std::vector<std::string>& families) const {
     const auto part_matches = [&](const std::string& pattern, size_t place) {
         return glob_matches(pattern, id[place]) ||

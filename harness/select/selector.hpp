@@ -18,6 +18,8 @@ class Selector {
     const std::string& written() const { return written_; }
     const std::vector<std::string>& parts() const { return parts_; }
     bool could_be_an_id() const;
+    // False only if no case of that suite can match.
+    bool admits_suite(std::string_view suite) const;
 
   private:
     std::string written_;

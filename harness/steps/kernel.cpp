@@ -1,6 +1,7 @@
 #include "harness/steps/kernel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/base/text.hpp"
 
@@ -124,7 +125,7 @@ Kernel::Layout Kernel::lay_out(size_t round) const {
                 continue;
             }
             // Slices that are the same in one round need not be so in the next.
-            if (rounds_ > 1) placed.clear();
+            if (rounds_ > 1 || step.search) placed.clear();
             const auto [entry, is_new] = placed.try_emplace({buffer.index, content.data(), content.size()});
             if (is_new) entry->second = trial.append_input(buffer, content);
             input_offsets.push_back(entry->second);
@@ -170,6 +171,7 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
     first_round_ = lay_out(0);
 
     std::string source = opening();
+    size_t first_work_item = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
         const Step& step = steps_[index];
         std::string body = step.body;
@@ -192,7 +194,14 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
                                text("(scratch_{} + {} * get_local_id(0))", name_of(step.local->type),
                                     local_arrays_.at(step.local->type)));
         }
-        const std::string guard = is_bare() ? "" : text("if (i < {}) ", items_in_round(step));
+        if (step.is_apart && index > 0 && steps_[index - 1].member != step.member)
+            first_work_item = work_items_;
+        work_items_ = std::max(work_items_, first_work_item + items_in_round(step));
+        std::string guard = is_bare() ? "" : text("if (i < {}) ", items_in_round(step));
+        if (first_work_item > 0) {
+            guard = text("if (i - {} < {}) ", first_work_item, items_in_round(step));
+            body.insert(0, text("const size_t i = get_global_id(0) - {};\n", first_work_item));
+        }
         const std::string block = text("{}{{  // {}\n{}}}\n", guard, ids[step.member], indent(body, "    "));
         excerpts[step.member] += block;
         source += indent(block, "    ");
@@ -200,21 +209,51 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
     return source + "}\n";
 }
 
-void Kernel::run(Runner& runner) const {
+void Kernel::launch(Layout layout, Runner& runner) const {
     const size_t group_size = std::min(group_size_, runner.group_limit(name_));
-    size_t items = 0;
-    for (const Step& step : steps_) items = std::max(items, items_in_round(step));
-    for (size_t round = 0; round < rounds_; ++round) {
-        Layout layout = first_round_ ? std::move(*first_round_) : lay_out(round);
-        first_round_.reset();
-        Trial& trial = layout.trial;
-        Launch launch{name_, {inputs, outputs}, {items}};
-        if (!is_bare()) launch = {name_, {inputs, outputs}, {aligned(items, group_size)}, {group_size}};
-        if (constant_inputs_ > 0) launch.arguments.emplace_back(constants);
-        std::ranges::move(layout.by_value, std::back_inserter(launch.arguments));
-        trial.launches = {launch};
-        runner.run(trial);
+    Launch launch{name_, {inputs, outputs}, {work_items_}};
+    if (!is_bare()) launch = {name_, {inputs, outputs}, {aligned(work_items_, group_size)}, {group_size}};
+    if (constant_inputs_ > 0) launch.arguments.emplace_back(constants);
+    std::ranges::move(layout.by_value, std::back_inserter(launch.arguments));
+    layout.trial.launches = {launch};
+    runner.run(layout.trial);
+}
+
+// The source fixes the layout, so the new items take the place of the first ones, and the rest go unjudged.
+void Kernel::search(size_t pass, Runner& runner) const {
+    std::optional<Layout> layout;
+    for (size_t index = 0; index < steps_.size(); ++index) {
+        const Step& step = steps_[index];
+        std::vector<Peak> peaks = step.search ? runner.peaks(step.member) : std::vector<Peak>();
+        if (peaks.empty()) continue;
+        if (!layout) layout.emplace(lay_out(0)).trial.checks.clear();
+        const auto place = [&](BufferHandle buffer, size_t offset, const Column& content) {
+            std::ranges::copy(content.bytes(), &layout->trial.buffers[buffer.index].content[offset]);
+        };
+        const Step near = step.search(std::move(peaks), pass, items_in_round(step));
+        for (size_t input = 0; input < step.inputs.size(); ++input)
+            place(inputs, layout->input_offsets[index][input], *near.inputs[input].column);
+        for (size_t output = 0; output < std::min(step.outputs.size(), near.outputs.size()); ++output) {
+            const auto& expectation = near.outputs[output].expectation;
+            place(outputs, layout->output_offsets[index][output], expectation->poison);
+            layout->trial.checks.push_back({.member = step.member,
+                                            .step = step.ordinal,
+                                            .expectation = expectation,
+                                            .count = expectation->likely.size(),
+                                            .origin = std::bind_front(near.origin, output),
+                                            .is_improvised = true,
+                                            .buffer = outputs.index,
+                                            .offset = layout->output_offsets[index][output]});
+        }
     }
+    if (layout) launch(std::move(*layout), runner);
+}
+
+void Kernel::run(Runner& runner) const {
+    constexpr size_t search_passes = 2;
+    for (size_t round = 0; round < rounds_; ++round)
+        launch(first_round_ ? *std::exchange(first_round_, std::nullopt) : lay_out(round), runner);
+    for (size_t pass = 0; pass < search_passes; ++pass) search(pass, runner);
 }
 
 }  // namespace clcheck

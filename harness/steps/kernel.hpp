@@ -40,6 +40,8 @@ class Kernel {
     bool fits_in_a_round() const;
     Layout lay_out(size_t round) const;
     std::string opening() const;
+    void launch(Layout layout, Runner& runner) const;
+    void search(size_t pass, Runner& runner) const;
 
     std::string name_;
     const Capabilities* device_;
@@ -49,6 +51,7 @@ class Kernel {
     std::vector<KernelParameter> parameters_;
     size_t rounds_ = 1;
     size_t group_size_ = 1;
+    size_t work_items_ = 0;
     // Laid out for the source, and kept to be run.
     mutable std::optional<Layout> first_round_;
 };

@@ -51,9 +51,14 @@ struct Step {
     size_t items_in_launch = 0;
     // It gets a kernel of its own.
     bool is_alone = false;
+    // No other case of the kernel runs on its work-items. A compiler that takes one constant for undefined
+    // behaviour drops all that these work-items do.
+    bool is_apart = false;
     // At program scope. Steps share the ones that are alike.
     std::vector<std::string> declarations;
     std::function<Origin(size_t output, size_t index)> origin;
+    // Given the case's largest errors, a step with the same body and at most so many other items to try.
+    std::function<Step(std::vector<Peak>, size_t pass, size_t most_items)> search;
 
     // Set when the steps of a pack are gathered.
     size_t member = 0;

@@ -133,7 +133,8 @@ std::string describe(const Allowed& allowed) {
         const Scalar low{type, range.low};
         const Scalar high{type, range.high};
         std::string part = describe(low);
-        if (low != high) part = low.is_nan() && high.is_nan() ? "any NaN" : part + " to " + describe(high);
+        const char* nans = low.is_signalling() ? "any NaN" : "a quiet NaN";
+        if (low != high) part = low.is_nan() && high.is_nan() ? nans : part + " to " + describe(high);
         if (std::ranges::find(parts, part) == parts.end()) parts.push_back(part);
     }
     return join(parts, ", or ");

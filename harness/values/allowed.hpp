@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "harness/values/scalar.hpp"
+#include "harness/values/accuracy.hpp"
 
 namespace clcheck {
 
@@ -71,6 +71,9 @@ class Allowed {
 
     // A wrong result to fill an output with, so that an unwritten one cannot pass.
     uint64_t poison() const;
+
+    // Of the first values added.
+    Accuracy accuracy;
 
   private:
     Allowed& merge(Range range);

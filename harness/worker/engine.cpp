@@ -72,7 +72,7 @@ std::string cause_of(const Group& group, const Case& member, const Tally& tally)
     constexpr std::array<std::string_view, 5> defects = {"", "gives doubtful results", "gives wrong results",
                                                          "gives wrong results", "writes outside its results"};
     const Type type = group.scaffolding(member).front().element;
-    return text("{}.{} {}{}", parts_of(member.id)[0], group.families.front(),
+    return text("{}.{} {}{}", parts_of(member.id)[0], group.families_of(member).front(),
                 defects.at(static_cast<size_t>(tally.defect)),
                 is_floating(type) ? text(" for {}", name_of(type)) : "");
 }

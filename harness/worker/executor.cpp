@@ -138,4 +138,10 @@ void Executor::run(const Trial& trial) {
     observer_.enter(Phase::Generate);
 }
 
+std::vector<Peak> Executor::peaks(size_t member) {
+    std::vector<Peak> all;
+    for (const auto& [region, peak] : tallies[member].peaks) all.push_back(peak);
+    return all;
+}
+
 }  // namespace clcheck

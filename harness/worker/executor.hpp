@@ -29,6 +29,8 @@ class Executor : public Runner {
 
     size_t group_limit(const std::string& kernel) override;
     void run(const Trial& trial) override;
+    std::vector<Peak> peaks(size_t member) override;
+    void stream(const Stream& stream) override;
 
     std::vector<Tally> tallies;
 

@@ -17,11 +17,11 @@ void note(Tally& tally, Defect defect, Describe describe_mismatch) {
     tally.defect = std::max(tally.defect, defect);
 }
 
-void judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tally) {
+Verdict judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tally) {
     const Expectation& expectation = *check.expectation;
     const Allowed allowed = expectation.allowed(index);
     const Verdict verdict = allowed.verdict(actual.bits);
-    if (verdict == Verdict::Right) return;
+    if (verdict == Verdict::Right) return verdict;
     const bool is_poison = actual == expectation.poison[index];
     Defect defect = is_poison ? Defect::Unwritten : Defect::WrongValue;
     if (verdict == Verdict::Doubtful) {
@@ -36,30 +36,89 @@ void judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tally)
     }
     note(tally, defect, [&] {
         const Origin origin = check.origin(index);
-        return Mismatch{origin.inputs,     origin.lane,
-                        describe(allowed), describe(actual) + (is_poison ? ", as before the launch" : ""),
-                        check.step,        origin.item};
+        return Mismatch{origin.inputs,
+                        origin.lane,
+                        describe(allowed),
+                        describe(actual) + (is_poison ? ", as before the launch" : ""),
+                        check.step,
+                        origin.item,
+                        check.is_improvised ? origin.call : std::vector<uint64_t>()};
     });
+    return verdict;
 }
 
-void judge_check(const Check& check, const Bytes& buffer, Tally& tally) {
+Scalar actual_at(const Check& check, const Bytes& buffer, size_t index) {
+    const Type type = check.expectation->likely.type();
+    return {type, load_bits(&buffer[check.offset + (index - check.first) * size_of(type)], size_of(type))};
+}
+
+void judge_by_bits(const Check& check, const Bytes& buffer, Tally& tally) {
     constexpr size_t chunk = 64;
-    const Expectation& expectation = *check.expectation;
-    const Type type = expectation.likely.type();
-    const unsigned size = size_of(type);
+    const Column& likely = check.expectation->likely;
     const size_t end = check.first + check.count;
-    const auto actual_at = [&](size_t index) { return &buffer[check.offset + (index - check.first) * size]; };
     for (size_t start = check.first + check.repeated; start < end; start += chunk) {
-        const size_t count = std::min(chunk, end - start);
-        for (const uint8_t counts : std::span(expectation.counts).subspan(start, count))
-            tally.values += counts;
-        if (std::memcmp(actual_at(start), expectation.likely.bytes(start, count).data(), count * size) == 0)
+        const auto expected = likely.bytes(start, std::min(chunk, end - start));
+        if (std::memcmp(&buffer[check.offset + (start - check.first) * size_of(likely.type())],
+                        expected.data(), expected.size()) == 0)
             continue;
-        for (size_t index = start; index < start + count; ++index) {
-            const Scalar actual{type, load_bits(actual_at(index), size)};
-            if (actual != expectation.likely[index]) judge_scalar(check, index, actual, tally);
+        for (size_t index = start; index < std::min(start + chunk, end); ++index) {
+            const Scalar actual = actual_at(check, buffer, index);
+            if (actual != likely[index]) judge_scalar(check, index, actual, tally);
         }
     }
+}
+
+// The error that is recorded is measured against the oracle, and not against an estimate.
+void record_peak(const Check& check, size_t index, Scalar actual, size_t region, Tally& tally) {
+    const Allowed allowed = check.expectation->allowed(index);
+    Peak peak{0, allowed.accuracy, {}};
+    if (peak.accuracy.bound == 0) return;
+    peak.error = std::min(peak.accuracy.error({actual.type, allowed.likely()}, actual), 1e30);
+    const auto known = tally.peaks.find(region);
+    if (known != tally.peaks.end() && known->second.share() >= peak.share()) return;
+    peak.origin = check.origin(index);
+    tally.peaks[region] = std::move(peak);
+}
+
+void judge_by_error(const Check& check, const Bytes& buffer, Tally& tally) {
+    const Expectation& expectation = *check.expectation;
+    std::array<float, regions> shares{};
+    shares.fill(-1);
+    std::array<size_t, regions> places{};
+    for (size_t index = check.first + check.repeated; index < check.first + check.count; ++index) {
+        const Scalar actual = actual_at(check, buffer, index);
+        const Scalar likely = expectation.likely[index];
+        const Accuracy& accuracy = expectation.accuracy[index];
+        const double error = accuracy.bound > 0 && actual.is_finite() ? accuracy.error(likely, actual) : NAN;
+        const bool is_clear = actual == likely || error <= accuracy.surely_allowed();
+        const bool is_wrong = !is_clear && judge_scalar(check, index, actual, tally) == Verdict::Wrong;
+        // What is allowed beyond the bound was flushed, which is no error.
+        if (std::isnan(error) || (error > accuracy.bound && !is_wrong) || actual == expectation.poison[index])
+            continue;
+        const size_t region = expectation.against ? region_of((*expectation.against)[index]) : regions / 2;
+        const auto share = static_cast<float>(std::min(error, 1e30) / accuracy.bound);
+        if (share <= shares[region]) continue;
+        shares[region] = share;
+        places[region] = index;
+    }
+    for (size_t region = 0; region < regions; ++region) {
+        const auto known = tally.peaks.find(region);
+        if (shares[region] > (known == tally.peaks.end() ? -1 : known->second.share()))
+            record_peak(check, places[region], actual_at(check, buffer, places[region]), region, tally);
+    }
+}
+
+std::optional<WorstError> worst_of(const std::map<size_t, Peak>& peaks) {
+    if (peaks.empty()) return std::nullopt;
+    const Peak& worst =
+        std::ranges::max_element(peaks, {}, [](const auto& entry) { return entry.second.share(); })->second;
+    WorstError error{std::round(worst.error * 1e4) / 1e4, worst.accuracy.bound, worst.origin.inputs,
+                     worst.accuracy.is_absolute ? worst.accuracy.unit : 0};
+    if (peaks.size() > 1) error.profile.resize(regions, -1);
+    for (const auto& [region, peak] : peaks) {
+        if (peaks.size() > 1) error.profile[region] = std::round(peak.share() * 1e3) / 1e3;
+    }
+    return error;
 }
 
 void judge_fence(const Fence& fence, const Bytes& before, const Bytes& after, Tally& tally) {
@@ -82,6 +141,14 @@ void judge_fence(const Fence& fence, const Bytes& before, const Bytes& after, Ta
 
 }  // namespace
 
+void judge_check(const Check& check, const Bytes& buffer, Tally& tally) {
+    const Expectation& expectation = *check.expectation;
+    const auto counts =
+        std::span(expectation.counts).subspan(check.first + check.repeated, check.count - check.repeated);
+    tally.values += static_cast<uint64_t>(std::ranges::count(counts, 1));
+    (expectation.accuracy.empty() ? judge_by_bits : judge_by_error)(check, buffer, tally);
+}
+
 void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> tallies) {
     for (const Check& check : trial.checks) judge_check(check, after[check.buffer], tallies[check.member]);
     for (const Fence& fence : trial.fences) {
@@ -93,6 +160,7 @@ void conclude(Result& result, const Tally& tally) {
     result.values = tally.values;
     result.wrong = tally.wrong;
     result.mismatches = tally.mismatches;
+    result.worst_error = worst_of(tally.peaks);
     const std::string wrong = text("{} of {} wrong", grouped(tally.wrong), counted(tally.values, "value"));
     switch (tally.defect) {
         case Defect::StrayWrite:

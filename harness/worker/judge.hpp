@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "harness/catalogue/trial.hpp"
 #include "harness/worker/result.hpp"
 
@@ -17,7 +18,11 @@ struct Tally {
     const char* doubt = nullptr;
     // The first few. Doubtful ones give way to wrong ones.
     std::vector<Mismatch> mismatches;
+    // By region.
+    std::map<size_t, Peak> peaks;
 };
+
+void judge_check(const Check& check, const Bytes& buffer, Tally& tally);
 
 // Reads a trial's buffers, as they were after the launches, into its cases' tallies.
 void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> tallies);

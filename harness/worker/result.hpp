@@ -49,12 +49,19 @@ struct Mismatch {
     std::string actual;
     size_t step = 0;
     size_t item = 0;
+    // Every argument's bits, where no step has the call.
+    std::vector<uint64_t> call{};
 };
 
 struct WorstError {
     double ulps = 0;
     double bound = 0;
     std::string input;
+    // Where the bound is absolute, what `ulps` and `bound` count.
+    double unit = 0;
+    // For each region of the first argument, the largest error as a share of its bound; -1 where none was
+    // measured.
+    std::vector<double> profile{};
 };
 
 struct Result {

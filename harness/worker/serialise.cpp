@@ -8,8 +8,8 @@ namespace clcheck {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatingConfig, supported, subnormals, infinities, round_to_nearest,
                                    correctly_rounded_divide_sqrt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mismatch, inputs, lane, allowed, actual, step, item)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorstError, ulps, bound, input)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mismatch, inputs, lane, allowed, actual, step, item, call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WorstError, ulps, bound, input, unit, profile)
 
 namespace {
 

@@ -69,7 +69,8 @@ RowBuilder& writing(RowBuilder& row, const Select& select) {
 // Lanes that differ from overload to overload, but not with the seed: they are part of what an id means.
 Selection scattered(const Overload& overload, unsigned count, bool may_repeat, std::string_view letters) {
     const unsigned width = overload.gentype.width;
-    Random random(count, overload.signature());
+    // Overloads that differ only in their address space share their results.
+    Random random(count, overload.gentype.name() + (may_repeat ? "" : " as a target"));
     Selection selection{"", Lanes(width)};
     std::iota(selection.lanes.begin(), selection.lanes.end(), 0);
     random.shuffle(selection.lanes);

@@ -15,7 +15,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 driving = importlib.import_module("driving")
-LISTS = [importlib.import_module(name) for name in ("exact",)]
+LISTS = [importlib.import_module(name) for name in ("exact", "floating")]
 
 
 def verdict(mutation, is_fault):

@@ -125,7 +125,7 @@ TEST(Vectors, LanesGoWhereTheSpecificationSays) {
 
 // For the sanitizer, which ends the test at any undefined behaviour in a reference or a generator.
 TEST(Rows, EveryOracleAllowsItsLikelyResultAndNotItsPoison) {
-    for (const char* suite : {"conversions", "relational", "vectors"}) {
+    for (const char* suite : {"conversions", "relational", "vectors", "math", "common", "geometric"}) {
         for (const Row* row : rows_of(suite)) {
             for_each_query(*row, 16, [&](const Query& query) {
                 const Allowed allowed = row->oracle(query);

@@ -16,10 +16,9 @@ inline Capabilities capable_device() {
 
 inline std::vector<const Row*> rows_of(std::string_view suite) {
     std::vector<const Row*> rows;
-    for (const auto& group : catalogue().groups()) {
-        const Row* row = row_of(*group);
-        if (row != nullptr && row->suite == suite && (rows.empty() || rows.back() != row))
-            rows.push_back(row);
+    for (const CaseRef place : selected(text("{}.*.*.buffer", suite))) {
+        const Row* row = row_case(catalogue(), place).row;
+        if (row != nullptr && (rows.empty() || rows.back() != row)) rows.push_back(row);
     }
     return rows;
 }
@@ -51,8 +50,8 @@ inline Allowed ask(const std::string& id, const std::vector<uint64_t>& bits,
                    const Capabilities& device = capable_device(), size_t result = 0, unsigned lane = 0) {
     static const CaseIndex index(catalogue());
     const CaseRef place = index.find(std::string_view(id + ".buffer")).value();
-    const Row& row = *row_of(catalogue().group(place.group));
-    const Overload& overload = row.overloads[catalogue()[place].key];
+    const Row& row = *row_case(catalogue(), place).row;
+    const Overload& overload = *row_case(catalogue(), place).overload;
     std::vector<Scalar> arguments;
     for (const VectorType type : overload.parameters) {
         for (unsigned each = 0; each < overload.scalars_in_tuple(type); ++each)

@@ -224,6 +224,7 @@ function applyFilters() {
         columns.some((column) =>
             wanted[column.status[row]] && (matchingStrings[column.reason[row]] || matches(ids[row]))));
     showGrid(rows);
+    showAccuracy(rows);
     showCases(rows);
 }
 

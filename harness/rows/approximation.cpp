@@ -1,0 +1,66 @@
+#include "harness/rows/approximation.hpp"
+
+#include <algorithm>
+
+#include "harness/rows/leeway.hpp"
+
+namespace clcheck {
+namespace {
+
+bool is_edge(Scalar value) { return value.is_zero() || !value.is_finite(); }
+
+// Empty wherever more than a bound could apply.
+std::optional<Exact> estimate(Screen screen, const Query& query) {
+    const Type type = query.type();
+    if (screen == nullptr || !query.may_estimate || type == Type::Double || is_edge(query.arguments[0]))
+        return std::nullopt;
+    std::array<double, screen_width> values{};
+    values.fill(query.arguments[0].real());
+    // Next to a power of two, the exact value may lie on the side with the smaller ulp.
+    screen(values.data(), values.data(), screen_width);
+    const Scalar result = Scalar::from_real(Type::Double, values[0] * (1 - 0x1p-44));
+    if (is_edge(result) || result.exact().binade() >= format_of(type).max_exponent) return std::nullopt;
+    return result.exact();
+}
+
+Allowed rounded_correctly(Exact value, const Query& query) {
+    const Rounding rounding = query.device.config(query.type()).default_rounding();
+    Allowed allowed = rounded(value, rounding, query);
+    // Such a device's arithmetic truncates, but math functions are said to round to nearest everywhere.
+    if (rounding != Rounding::Nearest) allowed.add(rounded(value, Rounding::Nearest, query));
+    if (query.device.embedded && Scalar{query.type(), allowed.likely()}.is_zero()) allowed.add_bits(0, 0);
+    return allowed;
+}
+
+}  // namespace
+
+Allowed tolerated(const Real& exact, Tolerance tolerance, const Query& query) {
+    const Type type = query.type();
+    if (tolerance.bound == unbounded) return Allowed::anything(type);
+    Allowed allowed = exact.kind != Real::Kind::Finite ? Allowed::value(exact.rounded(type))
+                      : tolerance.bound == correctly_rounded
+                          ? rounded_correctly(exact.value, query)
+                          : within(exact.value, tolerance, type, query.flushes(type));
+    if (exact.kind == Real::Kind::Finite && !query.device.config(type).round_to_nearest)
+        allowed.add(exact.rounded(type, Rounding::Zero));
+    return tolerance.doubt == nullptr ? allowed : allowed.or_warn(tolerance.doubt);
+}
+
+Allowed Approximation::allowed(const Query& query) const {
+    const double listed = ulps.of(query.type(), query.device);
+    const Tolerance allowance = tolerance ? tolerance(query, listed) : Tolerance{listed};
+    if (allowance.bound == unbounded) return Allowed::anything(query.type());
+    if (const auto near = allowance.bound >= 1 ? estimate(screen, query) : std::nullopt)
+        return tolerated({Real::Kind::Finite, *near, false}, allowance, query);
+
+    const Real value = exact(query);
+    if (allowance.bound != correctly_rounded && value.is_exact &&
+        (is_prescribed ? is_prescribed(query, value)
+                       : value.is_zero() || std::ranges::any_of(query.arguments, is_edge))) {
+        return query.device.options.relaxed_math ? Allowed::anything(query.type())
+                                                 : Allowed::value(value.rounded(query.type()));
+    }
+    return tolerated(value, allowance, query);
+}
+
+}  // namespace clcheck

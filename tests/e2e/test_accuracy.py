@@ -1,0 +1,56 @@
+"""Worst errors, the search near them, and the sweeps of `exhaustive`."""
+
+import math
+import struct
+
+from driving import rewrite
+from test_gate import run_reproducer
+from test_reports import in_browser
+
+SQRT = "math.sqrt.float.buffer"
+
+
+def with_sqrt(body):
+    """The driver's own float sqrt takes no part, so its accuracy does not matter."""
+    return rewrite(r"(const float r = )sqrt\(", r"\1own(",
+                   prelude=f"float own(float x) {{ float r = sqrt((double)x); return {body}; }}")
+
+
+def test_worst_error_is_recorded_plotted_and_compared(clcheck):
+    good = clcheck.run(SQRT, level="quick", faults=[with_sqrt("r")])
+    worse = clcheck.run(SQRT, level="quick", faults=[with_sqrt("x > 16 && x < 32 ? nextafter(r, 0) : r")])
+    assert (good.code, worse.code) == (0, 0)
+    assert 0.49 < good.results[SQRT]["worst_error"]["ulps"] <= 0.5
+    error = worse.results[SQRT]["worst_error"]
+    (x,) = struct.unpack("f", struct.pack("f", float(error["input"].split()[0])))
+    (nearest,) = struct.unpack("f", struct.pack("f", math.sqrt(x)))
+    assert error["bound"] == 3 and abs(error["ulps"] - (1 + (math.sqrt(x) - nearest) * 2**21)) < 1e-3
+    assert error["ulps"] > 1.49
+
+    diff = clcheck("diff", good.out, worse.out)
+    assert diff.code == 0 and "ulp of 3, worse" in diff.stdout
+    line, tallest = in_browser(
+        clcheck, worse.out, "const line = $('#accuracy details')[0]; line.open = true; line.ontoggle()",
+        "[line.firstChild.textContent, $('rect').sort((a, b) => a.y.baseVal.value - b.y.baseVal.value)[0].textContent]")
+    assert line.startswith("math.sqrt float1.") and tallest.startswith("2^4 to 2^5")
+
+
+def test_failure_that_the_search_finds_has_a_reproducer(clcheck):
+    # The error climbs by an ulp at each of three ever narrower steps around 5.3.
+    steps = " + ".join(f"(fabs(x - 5.3f) < {width})" for width in ("0.5f", "0.02f", "0.001f"))
+    driver = with_sqrt(f"as_float(as_int(r) + {steps})")
+    run = clcheck.run(SQRT, level="quick", faults=[driver])
+    assert run.statuses == {SQRT: "Fail"} and run.results[SQRT]["mismatches"][0]["call"]
+    assert run_reproducer(clcheck, run, SQRT, driver)[0] == 1
+
+
+def test_sweep_finds_one_wrong_input_in_its_part(clcheck):
+    assert len(clcheck.list("math.sqrt.float*.sweep*", "--level", "exhaustive")) == 16 * 6
+    assert not [case for case in clcheck.list("math.sqrt", "--level", "full") if "sweep" in case]
+    case = "math.sqrt.float.sweep03"
+    driver = with_sqrt("as_int(x) == 0x41312345 ? r * 1.000001f : r")
+    run = clcheck.run(case, faults=[driver])
+    result = run.results[case]
+    assert (result["status"], result["values"], result["wrong"]) == ("Fail", 2**28, 1)
+    assert "0x41312345" in result["mismatches"][0]["inputs"]
+    assert run_reproducer(clcheck, run, case, driver)[0] == 1
