@@ -32,6 +32,16 @@ void add_flushed(const std::function<Allowed(const Query&)>& reference, const Qu
     }
 }
 
+// A driver may take an operand for zero where it compares it, and then pass it on as it was.
+void add_unflushed_operands(const Query& query, Allowed& allowed) {
+    for (const Scalar operand : query.arguments) {
+        if (operand.type == query.type() && operand.is_subnormal() &&
+            allowed.verdict(operand.bits & top_bit_of(operand.type)) == Verdict::Right)
+            allowed.add_doubtful(Allowed::bits(operand),
+                                 "a subnormal operand was taken for zero, but came out unflushed");
+    }
+}
+
 }  // namespace
 
 Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const Query& query) {
@@ -48,11 +58,16 @@ Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const
         Query flushed = query;
         flushed.arguments = arguments;
         add_flushed(reference, flushed, arguments, 0, allowed);
+        add_unflushed_operands(query, allowed);
     }
+    if (std::ranges::any_of(query.arguments, &Scalar::is_signalling))
+        allowed.or_warn(
+            "a signalling NaN was not taken for a NaN; it need not be supported, but the CTS expects it");
     const Type type = query.type();
     if (!is_floating(type) || allowed.is_anything()) return allowed;
     if (query.flushes(type) && allowed.holds_subnormals()) allowed.add_zeros();
-    if (device.options.relaxed_math && Scalar{type, allowed.likely()}.is_zero()) allowed.add_zeros();
+    if ((may_flush || device.options.relaxed_math) && Scalar{type, allowed.likely()}.is_zero())
+        allowed.add_zeros();
     if (!has_infinities(type, device) && allowed.holds_nonfinite()) return Allowed::anything(type);
     return allowed;
 }

@@ -21,7 +21,9 @@ Scalar nearby(Scalar value, size_t pass, Random& random) {
 
 Tuples tuples_near(std::vector<Peak> peaks, const Overload& overload, size_t calls, size_t pass,
                    Random& random) {
-    std::ranges::stable_sort(peaks, std::greater(), &Peak::share);
+    // There is nothing more to find where the bound is broken already.
+    std::ranges::stable_sort(peaks, std::greater(),
+                             [](const Peak& peak) { return peak.share() > 1 ? 0 : peak.share(); });
     const unsigned lanes = overload.tuples_in_call();
     Tuples tuples;
     for (size_t call = 0; call < calls; ++call) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "harness/base/text.hpp"
 #include "harness/rows/call.hpp"
@@ -16,7 +17,7 @@ constexpr uint32_t parts = 16;
 constexpr uint32_t inputs_in_launch = 1 << 20;
 // A vector of three overhangs the end.
 constexpr size_t computed_in_launch = aligned(inputs_in_launch, 16 * block_size);
-// So many stay in the cache while every width is compared.
+// So many estimates stay in the cache.
 constexpr uint32_t inputs_in_block = 1 << 11;
 // A case that is wrong so often ends there, as each further one would cost a call of MPFR.
 constexpr uint64_t most_wrong = 100000;
@@ -63,20 +64,34 @@ class Sweep {
         return &output_[own.offsets[result] + size_t{place} * size_of(own.overload->results[result].element)];
     }
 
+    // Bits are compared first: the members that agree in a whole launch are judged once, as the first of
+    // them.
+    std::map<size_t, std::vector<size_t>> members_by_results() const {
+        std::map<size_t, std::vector<size_t>> alike;
+        for (std::vector<size_t> rest = live_; !rest.empty();) {
+            const size_t leader = rest.front();
+            std::vector<size_t>& same = alike[leader] = std::exchange(rest, {});
+            // In short pieces, so that memory is read once and in several streams at a time.
+            constexpr uint32_t piece = 128;
+            for (uint32_t first = 0; first < inputs_in_launch && same.size() > 1; first += piece) {
+                for (size_t index = same.size(); index-- > 1;) {
+                    if (std::memcmp(results_of(leader, 0, first), results_of(same[index], 0, first),
+                                    sizeof(float) * piece) == 0)
+                        continue;
+                    rest.push_back(same[index]);
+                    same.erase(same.begin() + static_cast<ptrdiff_t>(index));
+                }
+            }
+        }
+        return alike;
+    }
+
     // The screen clears most results. The rest, and the one with the largest error, go to the oracle.
     void screen_launch(Sink& sink) {
         const double bound = row_.approximation->ulps.of(Type::Float, device_);
         std::vector<Screening> screenings(members_.size(), Screening(bound));
         std::array<double, inputs_in_block> estimates{};
-        // Bits are compared first: widths that agree in a whole launch are judged once.
-        std::map<size_t, std::vector<size_t>> alike;
-        for (const size_t member : live_) {
-            const auto same = std::ranges::find_if(alike, [&](const auto& entry) {
-                return std::memcmp(results_of(entry.first, 0, 0), results_of(member, 0, 0),
-                                   sizeof(float) * inputs_in_launch) == 0;
-            });
-            alike[same == alike.end() ? member : same->first].push_back(member);
-        }
+        const std::map<size_t, std::vector<size_t>> alike = members_by_results();
         for (uint32_t first = 0; first < inputs_in_launch; first += inputs_in_block) {
             estimate_floats(row_.approximation->screen, base_ + first, estimates);
             for (const auto& [member, others] : alike)

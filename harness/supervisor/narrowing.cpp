@@ -118,7 +118,8 @@ class Narrower {
         for (const uint32_t member : pack.members) {
             Result& result = start_result(pack, member, attempt, {});
             result.conclude(status_of(trouble), reason_for(trouble));
-            result.cause = text("{}.{}: {}", parts_of(result.id)[0], group.families.front(), result.reason);
+            result.cause = text("{}.{}: {}", parts_of(result.id)[0],
+                                group.families_of(group.cases[member]).front(), result.reason);
             if (pack.members.size() > 1)
                 result.reason += text(", only in a pack of {} cases", pack.members.size());
             if (!trouble.cause.empty()) {

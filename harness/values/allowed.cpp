@@ -1,6 +1,7 @@
 #include "harness/values/allowed.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/base/text.hpp"
 
@@ -124,14 +125,28 @@ uint64_t Allowed::poison() const {
     return doubtful;
 }
 
+// The ranges that are not doubtful, cut where numbers and NaNs meet.
+static std::vector<std::pair<Scalar, Scalar>> runs_of(const Allowed& allowed) {
+    const Type type = allowed.type();
+    std::vector<std::pair<Scalar, Scalar>> runs;
+    for (Allowed::Range range : allowed.ranges()) {
+        if (range.doubtful) continue;
+        if (is_floating(type)) {
+            const uint64_t first_nan = format_of(type).infinity() + 1;
+            for (const uint64_t cut : {first_nan, top_bit_of(type), top_bit_of(type) + first_nan}) {
+                if (range.low < cut && cut <= range.high)
+                    runs.push_back({{type, std::exchange(range.low, cut)}, {type, cut - 1}});
+            }
+        }
+        runs.push_back({{type, range.low}, {type, range.high}});
+    }
+    return runs;
+}
+
 std::string describe(const Allowed& allowed) {
     if (allowed.is_anything()) return "anything";
-    const Type type = allowed.type();
     std::vector<std::string> parts;
-    for (const Allowed::Range& range : allowed.ranges()) {
-        if (range.doubtful) continue;
-        const Scalar low{type, range.low};
-        const Scalar high{type, range.high};
+    for (const auto& [low, high] : runs_of(allowed)) {
         std::string part = describe(low);
         const char* nans = low.is_signalling() ? "any NaN" : "a quiet NaN";
         if (low != high) part = low.is_nan() && high.is_nan() ? nans : part + " to " + describe(high);

@@ -12,7 +12,10 @@ Allowed clamp(Scalar x, Scalar low, Scalar high) {
     if (low.real() > high.real()) return Allowed::anything(x.type);
     const Scalar raised = x.is_nan() || x.real() < low.real() ? low : x;
     Allowed allowed = picked(raised, high, high.real() < raised.real());
-    if (Scalar{x.type, allowed.likely()}.is_zero() && x.is_zero() && low.is_zero()) allowed.add(x).add(low);
+    if (Scalar{x.type, allowed.likely()}.is_zero()) {
+        if (x.is_zero() && low.is_zero()) allowed.add(x).add(low);
+        allowed.add_doubtful(Allowed(x.type).add_zeros(), "the other zero, which is 0 ulp away");
+    }
     // A signalling NaN may come out of the first step as a NaN.
     return x.is_signalling() || low.is_signalling() ? allowed.add_nan().add(high) : allowed;
 }

@@ -25,9 +25,18 @@ Tolerance tolerance_of(const Bounds& bounds, const Query& query, double unit = 0
     const Type type = query.type();
     if (query.device.embedded && type != Type::Double) return {unbounded};
     const Line line = type == Type::Half ? bounds.f16 : type == Type::Float ? bounds.f32 : bounds.f64;
-    return {line.constant + line.per_lane * query.overload.gentype.width, unit,
-            type == Type::Half ? "beyond the bound for half, which assumes a tighter sqrt than is required"
-                               : nullptr};
+    return {line.constant + line.per_lane * query.overload.gentype.width, unit};
+}
+
+Allowed through_sqrt(const Real& exact, const Bounds& bounds, const Query& query) {
+    const Tolerance tolerance = tolerance_of(bounds, query);
+    Allowed allowed = tolerated(exact, tolerance, query);
+    if (query.type() != Type::Half) return allowed;
+    // What sqrt and a division may add, where the result has the smaller ulps.
+    constexpr double slack = 4;
+    return allowed.add_doubtful(
+        tolerated(exact, {tolerance.bound + slack}, query),
+        "just beyond the bound for half, which assumes a tighter sqrt than is required");
 }
 
 bool all_finite(const Query& query) { return std::ranges::all_of(query.arguments, &Scalar::is_finite); }
@@ -94,8 +103,7 @@ Allowed length(const Query& query, const Bounds& bounds, bool is_fast) {
     const bool loses_lanes =
         query.overload.parameters.size() == 2 && query.flushes(type) &&
         mpfr_cmp_d(exact, power_of_two(format.min_exponent() + format.fraction_bits / 2 + 2)) < 0;
-    return tolerated(evaluate(mpfr_set, exact),
-                     loses_lanes ? Tolerance{unbounded} : tolerance_of(bounds, query), query);
+    return loses_lanes ? Allowed::anything(type) : through_sqrt(evaluate(mpfr_set, exact), bounds, query);
 }
 
 Allowed normalize(const Query& query, const Bounds& bounds, bool is_fast) {
@@ -111,8 +119,7 @@ Allowed normalize(const Query& query, const Bounds& bounds, bool is_fast) {
     const Working exact;
     set_length(exact, lanes, query.overload.gentype.width);
     if (loses_squares(query, exact, is_fast)) return Allowed::anything(type);
-    Allowed allowed = tolerated(evaluate(mpfr_div, Operand64(lanes[query.lane]), exact),
-                                tolerance_of(bounds, query), query);
+    Allowed allowed = through_sqrt(evaluate(mpfr_div, Operand64(lanes[query.lane]), exact), bounds, query);
     return is_fast && query.flushes(type) && magnitude(lanes[query.lane]) < 0x1p-63 ? allowed.add_zeros()
                                                                                     : allowed;
 }

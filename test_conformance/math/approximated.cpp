@@ -200,7 +200,11 @@ class Functions {
         const bool is_periodic = name == "sin" || name == "cos" || name == "tan";
         function.ulps = {8192, 8192, 8192};
         function.tolerance = [is_periodic](const Query& query, double ulps) {
-            return Tolerance{is_periodic && magnitude(query.arguments[0]) > 0x1p16 ? unbounded : ulps};
+            const char* doubt =
+                "beyond 8192 ulp; the relaxed table leaves it out, but it is to behave as its plain twin "
+                "does";
+            return Tolerance{is_periodic && magnitude(query.arguments[0]) > 0x1p16 ? unbounded : ulps, 0,
+                             query.device.options.relaxed_math ? doubt : nullptr};
         };
         suite_.builtin("half_" + name, signature)
             .over({Type::Float})

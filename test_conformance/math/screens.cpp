@@ -5,27 +5,37 @@
 #include <numbers>
 
 // SLEEF's header hides its wide functions from a file that must also run without them, so they are declared
-// here. They choose between AVX, FMA4 and AVX2 by themselves.
+// here.
 #ifdef __x86_64__
-using Four = double __attribute__((vector_size(32)));
-#define CLCHECK_SLEEF(name, accuracy)                                                                     \
-    extern "C" double Sleef_##name##_##accuracy(double);                                                  \
-    extern "C" __attribute__((target("avx"))) Four Sleef_##name##d4_##accuracy(Four);                     \
-    __attribute__((target("avx"))) static void wide_##name(const double* in, double* out, size_t count) { \
-        for (size_t index = 0; index < count; index += 4) {                                               \
-            Four values;                                                                                  \
-            std::memcpy(&values, in + index, sizeof values);                                              \
-            values = Sleef_##name##d4_##accuracy(values);                                                 \
-            std::memcpy(out + index, &values, sizeof values);                                             \
-        }                                                                                                 \
-    }                                                                                                     \
-    static const clcheck::Screen sleef_##name = (__builtin_cpu_init(), __builtin_cpu_supports("avx"))     \
-                                                    ? wide_##name                                         \
-                                                    : each<Sleef_##name##_##accuracy>;
+#define CLCHECK_WIDE(name, accuracy, lanes, instructions)                                              \
+    using name##_of_##lanes = double __attribute__((vector_size(8 * (lanes))));                        \
+    extern "C" __attribute__((target(instructions)))                                                   \
+    name##_of_##lanes Sleef_##name##d##lanes##_##accuracy(name##_of_##lanes);                          \
+    __attribute__((target(instructions))) static void name##_by_##lanes(const double* in, double* out, \
+                                                                        size_t count) {                \
+        for (size_t index = 0; index < count; index += (lanes)) {                                      \
+            name##_of_##lanes values;                                                                  \
+            std::memcpy(&values, in + index, sizeof values);                                           \
+            values = Sleef_##name##d##lanes##_##accuracy(values);                                      \
+            std::memcpy(out + index, &values, sizeof values);                                          \
+        }                                                                                              \
+    }
+#define CLCHECK_SLEEF(name, accuracy)                    \
+    extern "C" double Sleef_##name##_##accuracy(double); \
+    CLCHECK_WIDE(name, accuracy, 4, "avx")               \
+    CLCHECK_WIDE(name, accuracy, 8, "avx512f")           \
+    static constexpr clcheck::Screen sleef_##name =      \
+        widest<each<Sleef_##name##_##accuracy>, name##_by_4, name##_by_8>;
+
+template <clcheck::Screen ByOne, clcheck::Screen ByFour, clcheck::Screen ByEight>
+static void widest(const double* in, double* out, size_t count) {
+    if (count % 8 == 0 && __builtin_cpu_supports("avx512f")) return ByEight(in, out, count);
+    (__builtin_cpu_supports("avx") ? ByFour : ByOne)(in, out, count);
+}
 #else
 #define CLCHECK_SLEEF(name, accuracy)                    \
     extern "C" double Sleef_##name##_##accuracy(double); \
-    static const clcheck::Screen sleef_##name = each<Sleef_##name##_##accuracy>;
+    static constexpr clcheck::Screen sleef_##name = each<Sleef_##name##_##accuracy>;
 #endif
 
 template <double (*Function)(double)>
@@ -68,7 +78,7 @@ namespace {
 using std::numbers::pi;
 
 // A function of the input and of another screen's value at it.
-template <const Screen& Inner, double (*Finish)(double x, double inner)>
+template <Screen Inner, double (*Finish)(double x, double inner)>
 void derived(const double* in, double* out, size_t count) {
     for (size_t first = 0; first < count; first += screen_width) {
         std::array<double, screen_width> inner{};

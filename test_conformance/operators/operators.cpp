@@ -85,6 +85,8 @@ void add_arithmetic(Suite& suite) {
         suite.section(each.anchor);
         RowBuilder row = add_binary(suite, each.name, each.symbol, each.is_shift ? "promoted" : "common");
         if (!each.is_shift) row.also("common(sgentype, gentype)");
+        // Compilers rewrite these the most where an operand is constant.
+        if (std::string_view("*/%<>").find(each.symbol[0]) != std::string_view::npos) row.sampled(1);
         row.exactly([&each](const Query& query) { return evaluate(each, query); });
     }
     suite.section("operators-assignment");

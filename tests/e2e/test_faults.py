@@ -40,7 +40,8 @@ def test_write_past_the_end(clcheck):
 
 
 def test_no_case_passes_when_launches_do_nothing(clcheck):
-    areas = ["abs_diff", "popcount", "vload_vstore", "reductions"]
+    areas = ["abs_diff", "popcount", "vload_vstore", "reductions", "native_sin", "lgamma", "frexp", "exp", "alignment",
+             "struct_argument", "as_uchar", "operators.add", "geometric.dot", "math.NAN.float.literal"]
     run = clcheck.run(*areas, faults=[fault("nothing")])
     assert run.code == 1
     assert sorted(run.statuses) == sorted(clcheck.list(*areas, "--level", "smoke"))

@@ -71,5 +71,5 @@ ODDITIES = [
     M("math.native_sin.float4", "is anything", "float4(float4 x)", "x"),
     M("math.half_log.float", "flushes its operand", "float(float x)", "log(fabs(x) < FLT_MIN ? 0 : x)"),
     M("math.ldexp.float_int", "flushes where it may", "float(float x, int k)",
-      "float r = ldexp(x, k); return fabs(r) < FLT_MIN ? -0.0f : r;", variant="ftz", level="full"),
+      "float r = ldexp(x, k); return r != 0 && fabs(r) < FLT_MIN ? -0.0f : r;", variant="ftz", level="full"),
 ]

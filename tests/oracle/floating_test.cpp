@@ -252,6 +252,19 @@ TEST(Math, DeviceAndOptionsWidenTheSet) {
     EXPECT_FALSE(allows("math.erf.float", {f(9)}, f(1) - 17));
 }
 
+TEST(Math, UnclearResultsWarnAndClearOnesFail) {
+    Capabilities flushing = capable_device();
+    flushing.single.subnormals = false;
+    EXPECT_EQ(ask("conversions.cast_float.double", {d(INFINITY) + 1}).verdict(f(INFINITY)),
+              Verdict::Doubtful);
+    EXPECT_EQ(ask("conversions.cast_float.double", {d(NAN)}).verdict(f(INFINITY)), Verdict::Wrong);
+    EXPECT_EQ(ask("math.minmag.float", {0, 5}, flushing).verdict(5), Verdict::Doubtful);
+    EXPECT_EQ(ask("math.minmag.float", {0, 5}).verdict(5), Verdict::Wrong);
+    EXPECT_EQ(ask("geometric.length.half", {0xbc00}).verdict(0x3c02), Verdict::Doubtful);
+    EXPECT_EQ(ask("geometric.length.half", {0xbc00}).verdict(0xbc00), Verdict::Wrong);
+    EXPECT_EQ(describe(Allowed(Type::Float).add_nan().add_zeros()).find(" to "), std::string::npos);
+}
+
 TEST(Math, OracleIgnoresTheHostsRoundingMode) {
     for (const Row* row : rows_of("math")) {
         for_each_query(*row, 8, [&](const Query& query) {

@@ -12,8 +12,10 @@ namespace {
 TEST(Ids, AreUniqueAndWellFormed) {
     std::set<std::string> seen;
     for (const auto& group : catalogue().groups()) {
-        EXPECT_FALSE(group->rule.anchor.empty() || group->rule.statement.empty()) << group->cases[0].id;
         for (const Case& member : group->cases) {
+            const Rule& rule = group->rule_of(member);
+            ASSERT_FALSE(rule.anchor.empty() || rule.statement.empty() || group->families_of(member).empty())
+                << member.id;
             const std::string id = lower_case(member.id);
             ASSERT_TRUE(seen.insert(id).second) << id;
             ASSERT_EQ(id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_."), std::string::npos)
