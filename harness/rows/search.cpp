@@ -9,13 +9,14 @@ namespace clcheck {
 namespace {
 
 constexpr size_t followed_peaks = 4;
-constexpr size_t tuples_in_pass = 10 * block_size;
+constexpr size_t tuples_in_pass = 8 * block_size;
 
-// Each pass looks closer: at most 2^-3 of the value away in the first, and 2^-11 in the second.
+// Each pass looks 16 times closer than the one before, and the first an eighth of the value away at most.
 Scalar nearby(Scalar value, size_t pass, Random& random) {
     if (!is_floating(value.type)) return value;
-    const int most = std::max(2, format_of(value.type).fraction_bits - 3 - 8 * static_cast<int>(pass));
-    const auto steps = static_cast<int64_t>(random.below(uint64_t{1} << random.between(most / 2, most)));
+    const int most = std::max(2, format_of(value.type).fraction_bits - 3 - 4 * static_cast<int>(pass));
+    const auto steps = static_cast<int64_t>(
+        random.below(uint64_t{1} << random.between(random.one_in(4) ? 1 : most - 2, most)));
     return value.stepped(random.one_in(2) ? steps : -steps);
 }
 
@@ -27,7 +28,9 @@ Tuples tuples_near(std::vector<Peak> peaks, const Overload& overload, size_t cal
     const unsigned lanes = overload.tuples_in_call();
     Tuples tuples;
     for (size_t call = 0; call < calls; ++call) {
-        const Origin& origin = peaks[call % std::min(followed_peaks, peaks.size())].origin;
+        // The worst gets half of the calls, the next a quarter, and so on.
+        const auto rank = static_cast<size_t>(std::countr_one(call));
+        const Origin& origin = peaks[std::min({rank, followed_peaks - 1, peaks.size() - 1})].origin;
         const Tuples worst = tuples_of_call(overload, origin.call);
         tuples.arity = worst.arity;
         for (unsigned lane = 0; lane < lanes; ++lane) {

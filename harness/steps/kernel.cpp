@@ -250,7 +250,7 @@ void Kernel::search(size_t pass, Runner& runner) const {
 }
 
 void Kernel::run(Runner& runner) const {
-    constexpr size_t search_passes = 2;
+    constexpr size_t search_passes = 3;
     for (size_t round = 0; round < rounds_; ++round)
         launch(first_round_ ? *std::exchange(first_round_, std::nullopt) : lay_out(round), runner);
     for (size_t pass = 0; pass < search_passes; ++pass) search(pass, runner);

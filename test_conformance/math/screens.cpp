@@ -92,6 +92,8 @@ double over_pi(double /*x*/, double angle) { return angle / pi; }
 double reciprocal_of(double /*x*/, double value) { return 1 / value; }
 double signed_as_input(double x, double value) { return value == 0 ? std::copysign(0.0, x) : value; }
 double unsigned_zero(double /*x*/, double value) { return value == 0 ? 0.0 : value; }
+// Where it underflows, SLEEF gives a zero of either sign, which would pass for an exact one.
+double never_zero(double /*x*/, double value) { return value == 0 ? 0x1p-1000 : value; }
 
 void tanpi(const double* in, double* out, size_t count) {
     for (size_t first = 0; first < count; first += screen_width) {
@@ -144,7 +146,7 @@ Screen screen_named(std::string_view name) {
         {"tan", sleef_tan},
         {"tanh", sleef_tanh},
         {"tanpi", tanpi},
-        {"tgamma", sleef_tgamma}};
+        {"tgamma", derived<sleef_tgamma, never_zero>}};
     return screens.at(name);
 }
 

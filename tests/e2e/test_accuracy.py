@@ -37,7 +37,7 @@ def test_worst_error_is_recorded_plotted_and_compared(clcheck):
 
 def test_failure_that_the_search_finds_has_a_reproducer(clcheck):
     # The error climbs by an ulp at each of three ever narrower steps around 5.3.
-    steps = " + ".join(f"(fabs(x - 5.3f) < {width})" for width in ("0.5f", "0.02f", "0.001f"))
+    steps = " + ".join(f"(fabs(x - 5.3f) < {width})" for width in ("0.5f", "0.03f", "0.003f"))
     driver = with_sqrt(f"as_float(as_int(r) + {steps})")
     run = clcheck.run(SQRT, level="quick", faults=[driver])
     assert run.statuses == {SQRT: "Fail"} and run.results[SQRT]["mismatches"][0]["call"]

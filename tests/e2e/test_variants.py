@@ -22,7 +22,7 @@ def test_result_that_is_never_stored_through_the_pointer_fails(clcheck, space):
 
 
 def test_kernel_arguments_stay_within_a_small_limit(clcheck, tmp_path):
-    run = clcheck.run("bitwise_xor.uint8*.uniform", "--dump-kernels", "kernels", device={"parameter_bytes": 256})
+    run = clcheck.run("bitwise_xor.uint16*.uniform", "--dump-kernels", "kernels", device={"parameter_bytes": 256})
     (program,) = (tmp_path / "kernels").iterdir()
     assert set(run.statuses.values()) == {"Pass"} and program.read_text().count("kernel void") == len(run.statuses)
 

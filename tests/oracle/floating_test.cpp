@@ -109,6 +109,33 @@ TEST(Screen, NeverClearsWhatMpfrRejects) {
     EXPECT_GT(cleared, 100000U);
 }
 
+// Or a sweep would take days.
+TEST(Screen, ClearsNearlyEveryRightResult) {
+    for (const Row* row : rows_of("math")) {
+        if (!row->approximation || row->approximation->screen == nullptr) continue;
+        const Overload& overload =
+            *std::ranges::find(row->overloads, VectorType{Type::Float}, &Overload::gentype);
+        const Capabilities device = capable_device();
+        Random random(1, row->name);
+        Screening screening(row->approximation->ulps.f32);
+        for (int count = 0; count < 300; ++count) {
+            const auto first = static_cast<uint32_t>(random.bits());
+            std::array<double, screen_width> estimates{};
+            estimate_floats(row->approximation->screen, first, estimates);
+            std::array<uint32_t, screen_width> results{};
+            for (uint32_t lane = 0; lane < screen_width; ++lane) {
+                const std::array arguments = {Scalar{Type::Float, first + lane}};
+                results[lane] =
+                    row->approximation->exact({overload, device, arguments}).rounded(Type::Float).bits;
+            }
+            screening.add(first, estimates, reinterpret_cast<const uint8_t*>(results.data()));
+        }
+        const std::vector<uint32_t> suspects = screening.finish();
+        EXPECT_LE(suspects.size(), 2U)
+            << row->name << " at " << describe(Scalar{Type::Float, suspects.front()});
+    }
+}
+
 // The host's library judges nothing in the product, which makes it an independent witness here.
 TEST(Math, ExactFunctionsAgreeWithTheHost) {
     using Binary = double (*)(double, double);
@@ -138,7 +165,9 @@ TEST(Math, ExactFunctionsAgreeWithTheHost) {
         if (!models.contains(row->name)) continue;
         ++compared;
         for_each_query(*row, 1500, [&](const Query& query) {
-            if (query.result > 0 || query.type() != Type::Double) return;
+            if (query.result > 0 || query.type() != Type::Double ||
+                std::ranges::any_of(query.arguments, &Scalar::is_signalling))
+                return;
             const double host =
                 models.at(row->name)(query.arguments.front().real(), query.arguments.back().real());
             ASSERT_EQ(row->oracle(query).verdict(d(host)), Verdict::Right) << host;

@@ -92,7 +92,7 @@ bool holds(const Pack& pack, const Members& members) { return std::ranges::inclu
 
 // What does not pass in a pack of 24, on a driver that has this trouble when the condition holds.
 Verdicts narrowed(Kind kind, const std::function<bool(const Pack&, Company)>& has_trouble) {
-    const Pack whole = pack_of(24);
+    static const Pack whole = pack_of(24);
     const std::vector<Result> results = settle(whole, catalogue(), [&](const Pack& pack, Company company) {
         Attempt attempt;
         if (has_trouble(pack, company)) {
