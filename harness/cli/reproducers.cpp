@@ -68,8 +68,9 @@ void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& ind
     });
     if (findings.empty() || run.record.options.repro_seconds == 0) return;
     // Each check of a hang takes a whole time-out.
-    std::ranges::stable_partition(
-        findings, [](const Finding& finding) { return finding.example().outcome != Status::Timeout; });
+    std::stable_partition(findings.begin(), findings.end(), [](const Finding& finding) {
+        return finding.example().outcome != Status::Timeout;
+    });
     print(text("Cutting down a reproducer for {}\n", counted(findings.size(), "cause")));
 
     const Stopwatch watch;

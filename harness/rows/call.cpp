@@ -27,8 +27,8 @@ std::string read_operand(Step& step, const Overload& overload, const Table& tabl
                          const Operand& operand) {
     const VectorType type = overload.parameters[argument];
     const std::string place = text("$in{}", step.inputs.size());
-    StepInput& input =
-        step.inputs.emplace_back(table.arguments[argument], overload.scalars_in_call(type), operand.space);
+    StepInput& input = step.inputs.emplace_back(
+        StepInput{table.arguments[argument], overload.scalars_in_call(type), operand.space});
     std::string value = load_item(type, place, input.stride);
     if (operand.space == Space::Private) {
         // Older versions of the specification forbid a kernel argument of the type half.

@@ -91,7 +91,7 @@ class RowGroup : public StepGroup {
     std::string lacks(const Case& member, const Capabilities& device) const override {
         const auto [row, overload] = call_of(member);
         const std::string reason = row->lacks(*overload, device);
-        return reason.empty() ? variant_.mode.lacks(device) : reason;
+        return reason.empty() ? variant_.lacks(*overload, device) : reason;
     }
 
     Program program(std::span<const Case* const> members, const Context& context) const override {

@@ -182,8 +182,8 @@ class SweepGroup : public Group {
         for (const Case* member : members) {
             const Overload& overload = row_->overloads[member->key];
             const size_t items = computed_in_launch / overload.gentype.width;
-            std::string body = body_of(overload, context);
-            Sweep::Member& own = layout.emplace_back(&overload);
+            std::string body = body_of(overload);
+            Sweep::Member& own = layout.emplace_back(Sweep::Member{&overload, {}});
             for (const VectorType result : overload.results) {
                 body =
                     replace_all(body, text("$out{}", own.offsets.size()), text("(out + {})", stream.bytes));
@@ -209,18 +209,17 @@ class SweepGroup : public Group {
     }
 
   private:
-    Table table_of(const Overload& overload, std::vector<uint64_t> call, const Context& context) const {
-        call.resize(overload.gentype.width, format_of(Type::Float).one());
-        return tabulate(*row_, overload, tuples_of_call(overload, call), context);
-    }
-
-    std::string body_of(const Overload& overload, const Context& context) const {
+    std::string body_of(const Overload& overload) const {
         const VectorType bits{Type::UInt, overload.gentype.width};
         std::vector<std::string> lanes;
         for (unsigned lane = 0; lane < bits.width; ++lane) lanes.push_back(std::to_string(lane));
+        // Only the text is wanted. With a result to judge, the step has no mark.
+        Table table{bits.width, {}, {}};
+        for (const VectorType result : overload.results)
+            table.results.push_back(expect({Allowed::bits({result.element, 0})}));
         return text("const {0} a0 = as_{0}(base + {1} * (uint)i + ({2})({3}));\n",
                     overload.parameters[0].name(), bits.width, bits.name(), join(lanes, ", ")) +
-               call_step(*row_, overload, table_of(overload, {}, context), {{"a0"}}).body;
+               call_step(*row_, overload, table, {{"a0"}}).body;
     }
 
     // For a reproducer.
@@ -230,7 +229,11 @@ class SweepGroup : public Group {
         for (const Case* member : members) {
             const Overload& overload = row_->overloads[member->key];
             ids.push_back(member->id);
-            steps.push_back({call_step(*row_, overload, table_of(overload, context.focus.call, context))});
+            // A crash or a hang names no call.
+            std::vector<uint64_t> call = context.focus.call;
+            call.resize(overload.gentype.width);
+            steps.push_back({call_step(*row_, overload,
+                                       tabulate(*row_, overload, tuples_of_call(overload, call), context))});
         }
         return assemble(ids, std::move(steps), context);
     }

@@ -187,7 +187,13 @@ float if_roundable(const Row& row, const Overload& overload) {
 
 }  // namespace
 
-std::string MathMode::lacks(const Capabilities& device) const {
+std::string Variant::lacks(const Overload& overload, const Capabilities& device) const {
+    if (steps == uniform_steps) {
+        size_t bytes = 2 * sizeof(uint64_t);
+        for (const VectorType type : overload.parameters) bytes = aligned(bytes, type.size()) + type.size();
+        if (bytes > device.parameter_bytes) return text("needs {} bytes of kernel arguments", bytes);
+    }
+    const BuildOptions& effects = mode.effects;
     if (effects.rounds_divide_and_sqrt && !device.single.correctly_rounded_divide_sqrt)
         return "needs CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT";
     return effects.relaxed_math ? Requirement{.core_since = 200}.unmet_by(device) : "";

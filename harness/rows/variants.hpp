@@ -24,7 +24,6 @@ struct MathMode {
     bool flushes = false;
     BuildOptions effects{};
 
-    std::string lacks(const Capabilities& device) const;
     Capabilities applied_to(Capabilities device) const;
 };
 
@@ -36,6 +35,9 @@ struct Variant {
     float (*calls)(const Row&, const Overload&);
     std::vector<Step> (*steps)(const Subject&);
     MathMode mode{};
+
+    // Empty if the device can run the overload in this way; else the reason for the Skip.
+    std::string lacks(const Overload& overload, const Capabilities& device) const;
 };
 
 std::span<const Variant> variants();

@@ -140,7 +140,7 @@ Allowed mad(const Query& query, Scalar a, Scalar b, Scalar c) {
     return allowed;
 }
 
-RowBuilder add(Suite& suite, const char* name, const char* signature, const char* statement) {
+RowBuilder add(Suite& suite, const char* name, const char* signature, const char* statement = "") {
     return suite.builtin(name, signature).over(floating_types).costs(2).gives(statement);
 }
 
@@ -186,7 +186,7 @@ void add_exponents(Suite& suite) {
         return evaluate(mpfr_mul_2si, Operand64(query.arguments[0]),
                         static_cast<long>(query.arguments[1].integer()));
     };
-    add(suite, "ldexp", "gentype(gentype, intn)", "")
+    add(suite, "ldexp", "gentype(gentype, intn)")
         .also("gentype(gentype, int)")
         .drawing(draw_scaling)
         .within({always_rounded, scaled});
@@ -225,7 +225,7 @@ void add_selections(Suite& suite) {
 }
 
 void add_arithmetic(Suite& suite) {
-    add(suite, "fdim", two_arguments, "").drawing(draw_sum).within({always_rounded, by(mpfr_dim)});
+    add(suite, "fdim", two_arguments).drawing(draw_sum).within({always_rounded, by(mpfr_dim)});
     add(suite, "fma", three_arguments, "a * b + c, rounded once")
         .drawing(draw_product, 6)
         .exactly(fma)
@@ -234,11 +234,8 @@ void add_arithmetic(Suite& suite) {
         .drawing(draw_product)
         .exactly(mad)
         .same_for_vectors();
-    add(suite, "fmod", two_arguments, "")
-        .costs(5)
-        .drawing(draw_quotient)
-        .within({always_rounded, by(mpfr_fmod)});
-    add(suite, "remainder", two_arguments, "")
+    add(suite, "fmod", two_arguments).costs(5).drawing(draw_quotient).within({always_rounded, by(mpfr_fmod)});
+    add(suite, "remainder", two_arguments)
         .costs(5)
         .drawing(draw_quotient)
         .within({always_rounded, by(mpfr_remainder)});

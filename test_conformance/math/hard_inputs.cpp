@@ -221,14 +221,4 @@ void draw_quotient(const Overload& /*overload*/, std::span<Scalar> tuple, Random
     tuple[0] = of_either_sign(dividend.stepped(random.one_in(2) ? 0 : random.between(-1, 1)), random);
 }
 
-Specials also_at(std::vector<double> points) {
-    return [points = std::move(points)](const Overload& overload, size_t argument,
-                                        std::vector<Scalar>& values) {
-        for (size_t index = 0; index < points.size() && argument == 0; ++index) {
-            for (const int steps : {-1, 0, 1})
-                values.push_back(Scalar::from_real(overload.gentype.element, points[index]).stepped(steps));
-        }
-    };
-}
-
 }  // namespace clcheck

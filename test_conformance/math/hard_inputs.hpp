@@ -35,7 +35,4 @@ void draw_product(const Overload& overload, std::span<Scalar> tuple, Random& ran
 // Quotients that are nearly exact, nearly ties, or nearly integers.
 void draw_quotient(const Overload& overload, std::span<Scalar> tuple, Random& random);
 
-// The points and both neighbours of each join the first argument's special values.
-Specials also_at(std::vector<double> points);
-
 }  // namespace clcheck

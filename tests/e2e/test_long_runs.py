@@ -42,7 +42,8 @@ def test_killed_and_sharded_runs_agree_with_a_plain_one(clcheck, tmp_path):
 def test_case_that_takes_the_machine_down_ends_as_a_crash(clcheck, tmp_path):
     out = tmp_path / "out"
     for _ in range(3):
-        process = clcheck.start(SCALAR, QUAD, "--level", "smoke", "--out", out, "--resume", faults=[fault("hang", QUAD)])
+        process = clcheck.start(SCALAR, QUAD, "--level", "smoke", "--out", out, "--resume",
+                                faults=[fault("hang", QUAD)])
         wait_until(lambda: clcheck.occasions() > 0)
         process.kill()
         process.wait()

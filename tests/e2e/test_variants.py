@@ -25,6 +25,9 @@ def test_kernel_arguments_stay_within_a_small_limit(clcheck, tmp_path):
     run = clcheck.run("bitwise_xor.uint16*.uniform", "--dump-kernels", "kernels", device={"parameter_bytes": 256})
     (program,) = (tmp_path / "kernels").iterdir()
     assert set(run.statuses.values()) == {"Pass"} and program.read_text().count("kernel void") == len(run.statuses)
+    too_large = clcheck.run("relational.bitselect.long16.uniform", "relational.bitselect.long8.uniform",
+                            device={"parameter_bytes": 256})
+    assert list(too_large.statuses.values()) == ["Skip", "Pass"]
 
 
 def test_constant_that_a_compiler_takes_for_undefined_costs_only_its_case(clcheck):

@@ -51,7 +51,8 @@ def main():
     problems = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for (mutation, is_fault), problem in zip(planted, pool.map(lambda each: verdict(*each), planted)):
-            print(f"{mutation.overload}, {mutation.what}: {problem or ('caught' if is_fault else 'passed')}", flush=True)
+            outcome = problem or ("caught" if is_fault else "passed")
+            print(f"{mutation.overload}, {mutation.what}: {outcome}", flush=True)
             problems += problem is not None
     faults = sum(is_fault for _, is_fault in planted)
     print(f"{faults} faults and {len(planted) - faults} oddities, {problems} with a problem")

@@ -58,11 +58,13 @@ FAULTS = [
       "float r = smoothstep(a, b, x); return r + r * (1 - r) * 5e-5f;"),
     M("geometric.normalize.float3", "underflows on the way", "float3(float3 v)",
       "fast_length(v) < 1e-25f ? v : normalize(v)"),
-    M("geometric.cross.float4", "leaves the fourth lane", "float4(float4 a, float4 b)", "(float4)(cross(a, b).xyz, a.w)"),
+    M("geometric.cross.float4", "leaves the fourth lane", "float4(float4 a, float4 b)",
+      "(float4)(cross(a, b).xyz, a.w)"),
 ]
 
 ODDITIES = [
-    M("math.exp.float", "at the bound everywhere", "float(float x)", off_by(2.99999, "exp((double)x)", "x != 0", "exp(x)")),
+    M("math.exp.float", "at the bound everywhere", "float(float x)", off_by(2.99999, "exp((double)x)",
+      "x != 0", "exp(x)")),
     M("math.exp.float", "overflows within the bound", "float(float x)",
       "exp((double)x) > 0x1p128 - 3 * 0x1p104 ? INFINITY : exp(x)"),
     M("math.fmin.double2", "either zero", "double2(double2 x, double2 y)", "select(fmin(x, y), y, x == 0 & y == 0)"),
