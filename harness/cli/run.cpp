@@ -94,6 +94,9 @@ class Run {
         run_.record.device = device;
         gate_.bind(run_.record);
         for (const std::string& warning : gate_.warnings()) print_warning(warning);
+        const auto is_sweep = [this](CaseRef place) { return catalogue_[place].level == Level::Exhaustive; };
+        if (options().level == Level::Exhaustive && std::ranges::none_of(selection_, is_sweep))
+            print_warning("no selected case tries every input; those that do have the variants sweep*");
         const Shard shard = options().shard;
         print(text("Device: {}\nDriver: {}\n{} at the level {}, seed {}{}\n", describe(device),
                    printable(device.library), counted(wanted_.size(), "case"), name_of(options().level),

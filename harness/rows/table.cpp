@@ -3,13 +3,21 @@
 namespace clcheck {
 namespace {
 
+// Of each tuple, once for each lane of its result.
+std::shared_ptr<const Column> first_scalars(const Tuples& tuples, unsigned lanes) {
+    auto column = std::make_shared<Column>(tuples.scalars.front().type, tuples.order.size() * lanes);
+    for (size_t index = 0; index < column->size(); ++index)
+        column->set(index, tuples[tuples.order[index / lanes]].front().bits);
+    return column;
+}
+
 std::shared_ptr<const Expectation> expectation_of(const Row& row, const Overload& overload,
                                                   const Tuples& tuples, const Table& table,
                                                   const Capabilities& device, size_t result) {
     const Type type = overload.results[result].element;
     const unsigned lanes = overload.scalars_in_tuple(overload.results[result]);
     auto expectation = std::make_shared<Expectation>(type, table.tuples * lanes);
-    if (!overload.mixes_lanes) expectation->against = table.arguments.front();
+
     constexpr uint32_t nowhere = UINT32_MAX;
     std::vector<uint32_t> first_place(tuples.distinct, nowhere);
     for (uint32_t place = 0; place < table.tuples; ++place) {
@@ -24,6 +32,8 @@ std::shared_ptr<const Expectation> expectation_of(const Row& row, const Overload
         }
         first_place[tuple] = place;
     }
+    if (!expectation->accuracy.empty())
+        expectation->against = overload.mixes_lanes ? first_scalars(tuples, lanes) : table.arguments.front();
     // The device is copied, as a variant may have changed it for its build options.
     expectation->allowed = [&row, &overload, device, columns = table.arguments, result, lanes](size_t index) {
         std::vector<Scalar> arguments;

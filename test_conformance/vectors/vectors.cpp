@@ -9,8 +9,6 @@
 namespace clcheck {
 namespace {
 
-constexpr unsigned sampling = 2;
-
 // Lanes of a vector. The fourth of three is there, but undefined.
 using Lanes = std::vector<unsigned>;
 
@@ -22,11 +20,7 @@ struct Selection {
 using Select = std::function<Selection(const Overload&)>;
 
 RowBuilder add_moves(Suite& suite, const std::string& name, const std::string& signature = {}) {
-    return suite.builtin(name, signature)
-        .over(all_types, vector_widths)
-        .mixes_lanes()
-        .moves_bits()
-        .sampled(sampling);
+    return suite.builtin(name, signature).over(all_types, vector_widths).mixes_lanes().moves_bits();
 }
 
 // The reference asks for each lane, so the last answer is kept.
@@ -198,7 +192,7 @@ void add_shuffles(Suite& suite) {
         RowBuilder row = add_moves(suite, sources == 1 ? "shuffle" : "shuffle2")
                              .over(all_types, {2, 4, 8, 16})
                              .costs(3)
-                             .sampled(1)
+
                              .gives("the lanes that the low bits of the mask choose")
                              .drawing([](const Overload& overload, std::span<Scalar> tuple, Random& random) {
                                  for (Scalar& index : tuple.last(overload.results.front().width))

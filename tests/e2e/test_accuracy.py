@@ -47,6 +47,7 @@ def test_failure_that_the_search_finds_has_a_reproducer(clcheck):
 def test_sweep_finds_one_wrong_input_in_its_part(clcheck):
     assert len(clcheck.list("math.sqrt.float*.sweep*", "--level", "exhaustive")) == 16 * 6
     assert not [case for case in clcheck.list("math.sqrt", "--level", "full") if "sweep" in case]
+    assert "sweep*" in clcheck.run("integer.popcount.uchar.literal", level="exhaustive").stderr
     case = "math.sqrt.float.sweep03"
     driver = with_sqrt("as_int(x) == 0x41312345 ? r * 1.000001f : r")
     run = clcheck.run(case, faults=[driver])

@@ -137,6 +137,14 @@ def test_known_bug_is_for_its_driver_and_statuses_alone(clcheck):
     assert clcheck.report(stored, "--known", known).code == 1
 
 
+def test_known_hang_gets_a_short_deadline_and_a_pack_of_its_own(clcheck):
+    bug = {"cases": [QUAD], "statuses": ["Timeout"], "reason": "spins"}
+    known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))
+    run = clcheck.run(SCALAR, QUAD, "--known", known, faults=[fault("hang", QUAD, phase="build")])
+    assert (run.code, run.statuses) == (0, {SCALAR: "Pass", QUAD: "ExpectedFail"})
+    assert "no progress for 5 s" in run.results[QUAD]["reason"]
+
+
 def test_bisect_cannot_judge_a_build_that_does_not_load(clcheck):
     library = clcheck.write("libbroken.so", "no library")
     assert [clcheck(SCALAR, "--icd", library, *flag).code for flag in ([], ["--bisect"])] == [2, 125]
