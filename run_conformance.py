@@ -96,7 +96,7 @@ def read_plan(name: str) -> list[Row]:
     rows = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         try:
-            entry = line.decode("utf-8-sig").strip()
+            entry = line.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ").strip()
             row = None if entry.startswith("#") else parse_row(entry)
         except (ValueError, csv.Error) as error:
             refuse(f"{path}:{number}: {error}")

@@ -20,7 +20,8 @@ void refuse_other_keys(const Json& object, std::initializer_list<std::string_vie
 }
 
 std::string words_at(const Json& object, const char* key) {
-    std::string words(trim(object.at(key).get<std::string>()));
+    constexpr std::string_view no_break_space = "\xc2\xa0";
+    std::string words(trim(replace_all(object.at(key).get<std::string>(), no_break_space, " ")));
     if (words.empty()) throw UserError(text("\"{}\" is empty", key));
     return words;
 }

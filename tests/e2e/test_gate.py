@@ -125,7 +125,7 @@ def test_lost_feature_fails_though_nothing_ran(clcheck):
 
 
 def test_known_bug_is_for_its_driver_and_statuses_alone(clcheck):
-    bug = {"cases": ["popcount"], "statuses": ["Fail"], "reason": "counts wrongly"}
+    bug = {"cases": ["popcount"], "statuses": ["Fail"], "reason": "counts\xa0wrongly"}
     known = clcheck.write("known.json", json.dumps({"platform": "^Platform$", "version": "^1\\.0", "bugs": [bug]}))
     stored = clcheck.stored({SCALAR: "Fail", PAIR: "Pass"})
     report = clcheck.report(stored, "--known", known)

@@ -17,7 +17,7 @@ def run_plan(clcheck, plan, *arguments, **setting):
 
 
 def test_rows_go_into_one_report_and_a_failure_is_exit_1(clcheck, tmp_path):
-    plan = (f'\ufeff# ours\r\n\r\n One ; clcheck {SCALAR} \r\n"Two, quoted",CLCHECK {QUAD},\r\n'
+    plan = (f'\ufeff# ours\r\n\r\n One ; clcheck\xa0{SCALAR} \r\n"Two, quoted",CLCHECK {QUAD},\r\n'
             "CL_DEVICE_TYPE_ACCELERATOR, Three, clcheck abs_diff\r\n")
     run = run_plan(clcheck, plan, "CL_DEVICE_TYPE_ALL", "log=logs", faults=[wrong_lane()])
     assert (run.code, run.csv) == (1, {SCALAR: "Pass", QUAD: "Fail"})
