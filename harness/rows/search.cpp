@@ -9,7 +9,6 @@ namespace clcheck {
 namespace {
 
 constexpr size_t followed_peaks = 4;
-constexpr size_t tuples_in_pass = 8 * block_size;
 
 // Each pass looks 16 times closer than the one before, and the first an eighth of the value away at most.
 Scalar nearby(Scalar value, size_t pass, Random& random) {
@@ -36,7 +35,10 @@ Tuples tuples_near(std::vector<Peak> peaks, const Overload& overload, size_t cal
         for (unsigned lane = 0; lane < lanes; ++lane) {
             const std::span<const Scalar> centre = worst[origin.lane % lanes];
             std::vector<Scalar> tuple(centre.begin(), centre.end());
+            // An error may hang on one argument's exact bits, such as a divisor's, so often one moves alone.
+            const size_t alone = random.below(2 * tuple.size());
             for (size_t slot = 0; slot < tuple.size(); ++slot) {
+                if (alone < tuple.size() && slot != alone) continue;
                 if (overload.mixes_lanes || !overload.is_shared(overload.parameters[slot]))
                     tuple[slot] = nearby(tuple[slot], pass, random);
             }
@@ -73,7 +75,8 @@ void add_search(Step& step, const Row& row, const Overload& overload, const Cont
     if (context.level == Level::Smoke || context.focus.is_cut || has_every_input ||
         std::ranges::none_of(step.outputs, is_measured))
         return;
-    step.search = [&row, &overload, device = context.device, seed = context.seed](
+    const size_t tuples_in_pass = block_size * (context.level >= Level::Full ? 96 : 8);
+    step.search = [&row, &overload, tuples_in_pass, device = context.device, seed = context.seed](
                       std::vector<Peak> peaks, size_t pass, size_t most_items) {
         Random random(seed, text("{} {} search {}", row.name, overload.signature(), pass));
         const size_t calls = std::min(most_items, tuples_in_pass / overload.gentype.width);

@@ -22,26 +22,18 @@ Step loaded_step(const Subject& subject, Level level) {
     return call_step(row, overload, entry->second);
 }
 
-// The many values of `full` are for `buffer`; the other variants are about the code around the call.
+// The many values of `full` are not for the variants that are about the code around the call.
 Step loaded_step(const Subject& subject) {
     return loaded_step(subject, std::min(subject.context.level, Level::Quick));
 }
 
-std::vector<Step> searching_steps(const Subject& subject, Level level) {
+std::vector<Step> buffer_steps(const Subject& subject) {
     const auto& [row, overload, context, tables] = subject;
     if (!context.focus.call.empty())
         return {call_step(row, overload, table_of(subject, tuples_of_call(overload, context.focus.call)))};
-    Step step = loaded_step(subject, level);
+    Step step = loaded_step(subject, context.level);
     add_search(step, row, overload, context);
     return {step};
-}
-
-std::vector<Step> buffer_steps(const Subject& subject) {
-    return searching_steps(subject, subject.context.level);
-}
-
-std::vector<Step> option_steps(const Subject& subject) {
-    return searching_steps(subject, std::min(subject.context.level, Level::Quick));
 }
 
 size_t special_literal_calls(const Overload& overload) {
@@ -213,16 +205,16 @@ std::span<const Variant> variants() {
         {"uniform", InQuick::None, one_call, uniform_steps},
         {"divergent", InQuick::None, two_calls, divergent_steps},
         {"alone", InQuick::None, two_kernels, alone_steps},
-        {"ftz", InQuick::None, if_flushable, option_steps, {"-cl-denorms-are-zero", true}},
+        {"ftz", InQuick::None, if_flushable, buffer_steps, {"-cl-denorms-are-zero", true}},
         {"relaxed",
          InQuick::None,
          if_relaxable,
-         option_steps,
+         buffer_steps,
          {"-cl-fast-relaxed-math", true, {.relaxed_math = true}}},
         {"rounded",
          InQuick::All,
          if_roundable,
-         option_steps,
+         buffer_steps,
          {"-cl-fp32-correctly-rounded-divide-sqrt", false, {.rounds_divide_and_sqrt = true}}},
     }};
     return all;

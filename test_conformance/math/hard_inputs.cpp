@@ -208,7 +208,13 @@ void draw_product(const Overload& /*overload*/, std::span<Scalar> tuple, Random&
 
 void draw_quotient(const Overload& /*overload*/, std::span<Scalar> tuple, Random& random) {
     const Type type = tuple[0].type;
-    const uint64_t kind = random.below(3);
+    const uint64_t kind = random.below(4);
+    if (kind == 3) {
+        // Just under a power of two, a relative error is worth the most ulps.
+        tuple[1] = random_in_binade(type, random.between(-8, 8), random);
+        tuple[0] = Scalar::from_real(type, tuple[1].real() * (2 - random.fraction() / 8));
+        return;
+    }
     const Scalar any = random_in_binade(
         type, kind == 0 ? random.between(-4, 4) : static_cast<int>(result_exponent(type, random)), random);
     Exact quotient = random.one_in(2) ? any.exact() : midpoint_above(any);

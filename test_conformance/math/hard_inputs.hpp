@@ -32,7 +32,7 @@ void draw_like_sizes(const Overload& overload, std::span<Scalar> tuple, Random& 
 void draw_sum(const Overload& overload, std::span<Scalar> tuple, Random& random);
 // Products, with an addend if there is a third argument: ties and near ties, subnormal ones, cancellation.
 void draw_product(const Overload& overload, std::span<Scalar> tuple, Random& random);
-// Quotients that are nearly exact, nearly ties, or nearly integers.
+// Quotients that are nearly exact, nearly ties, nearly integers, or just under a power of two.
 void draw_quotient(const Overload& overload, std::span<Scalar> tuple, Random& random);
 
 }  // namespace clcheck
