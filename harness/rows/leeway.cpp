@@ -66,8 +66,7 @@ Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const
     const Type type = query.type();
     if (!is_floating(type) || allowed.is_anything()) return allowed;
     if (query.flushes(type) && allowed.holds_subnormals()) allowed.add_zeros();
-    if ((may_flush || device.options.relaxed_math) && Scalar{type, allowed.likely()}.is_zero())
-        allowed.add_zeros();
+    if (device.options.relaxed_math && Scalar{type, allowed.likely()}.is_zero()) allowed.add_zeros();
     if (!has_infinities(type, device) && allowed.holds_nonfinite()) return Allowed::anything(type);
     return allowed;
 }

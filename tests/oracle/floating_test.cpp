@@ -289,6 +289,8 @@ TEST(Math, UnclearResultsWarnAndClearOnesFail) {
     EXPECT_EQ(ask("conversions.cast_float.double", {d(NAN)}).verdict(f(INFINITY)), Verdict::Wrong);
     EXPECT_EQ(ask("math.minmag.float", {0, 5}, flushing).verdict(5), Verdict::Doubtful);
     EXPECT_EQ(ask("math.minmag.float", {0, 5}).verdict(5), Verdict::Wrong);
+    // An exact zero is not a flushed one, so its sign counts.
+    EXPECT_EQ(ask("math.remainder.float", {f(-1), 1}, flushing).verdict(0), Verdict::Wrong);
     EXPECT_EQ(ask("geometric.length.half", {0xbc00}).verdict(0x3c02), Verdict::Doubtful);
     EXPECT_EQ(ask("geometric.length.half", {0xbc00}).verdict(0xbc00), Verdict::Wrong);
     EXPECT_EQ(describe(Allowed(Type::Float).add_nan().add_zeros()).find(" to "), std::string::npos);
