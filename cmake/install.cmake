@@ -11,7 +11,7 @@ install(FILES packaging/completion.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-
 
 # Only what a suite needs is installed, so only that has to stay as it is.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/clcheck)
-install(DIRECTORY harness/base harness/values harness/catalogue harness/steps harness/rows
+install(DIRECTORY harness/base harness/values harness/catalogue harness/steps harness/rows harness/teams
   DESTINATION ${headers}/harness FILES_MATCHING PATTERN *.hpp PATTERN json.hpp EXCLUDE)
 install(FILES harness/cli/main.hpp DESTINATION ${headers}/harness/cli)
 install(FILES test_conformance/suites.hpp DESTINATION ${headers}/test_conformance)

@@ -16,6 +16,18 @@ void add_geometric(Catalogue& catalogue);
 void add_vload_vstore(Catalogue& catalogue);
 void add_iamax(Catalogue& catalogue);
 void add_statistics(Catalogue& catalogue);
+void add_work_items(Catalogue& catalogue);
+void add_atomics(Catalogue& catalogue);
+void add_work_group(Catalogue& catalogue);
+void add_sub_group(Catalogue& catalogue);
+void add_async_copy(Catalogue& catalogue);
+void add_printf(Catalogue& catalogue);
+void add_address_spaces(Catalogue& catalogue);
+void add_barriers(Catalogue& catalogue);
+void add_idioms(Catalogue& catalogue);
+void add_page_ends(Catalogue& catalogue);
+// After the suites whose rows it uses.
+void add_programs(Catalogue& catalogue);
 
 Catalogue standard_catalogue();
 

@@ -39,6 +39,13 @@ std::string Requirement::unmet_by(const Capabilities& device) const {
     return "needs " + join(ways, " or ");
 }
 
+std::string first_unmet(const std::vector<Requirement>& requirements, const Capabilities& device) {
+    for (const Requirement& requirement : requirements) {
+        if (std::string reason = requirement.unmet_by(device); !reason.empty()) return reason;
+    }
+    return {};
+}
+
 std::string missing_type(Type type, const Capabilities& device) {
     if (device.has(type)) return {};
     if (type == Type::Half) return "needs cl_khr_fp16";

@@ -22,6 +22,13 @@ struct FloatingConfig {
 struct BuildOptions {
     bool relaxed_math = false;
     bool rounds_divide_and_sqrt = false;
+    bool ignores_zero_signs = false;
+
+    void operator|=(const BuildOptions& more) {
+        relaxed_math |= more.relaxed_math;
+        rounds_divide_and_sqrt |= more.rounds_divide_and_sqrt;
+        ignores_zero_signs |= more.ignores_zero_signs;
+    }
 };
 
 // What a device claims. Versions are written as OpenCL C does: 120, 300.
@@ -58,6 +65,17 @@ struct Capabilities {
     uint64_t constant_bytes = 0;
     uint64_t parameter_bytes = 0;
     uint64_t allocation_bytes = 0;
+    uint64_t printf_bytes = 0;
+    bool non_uniform_groups = false;
+    bool has_linker = false;
+    // The highest of each, or 0: 120 for SPIR-V 1.2; 1 or 2021 for the driver's own C++ for OpenCL.
+    int spir_v_version = 0;
+    int cxx_version = 0;
+
+    // How kernels reach it. C++ for OpenCL goes by the `language` that it is built on.
+    std::string route = "source";
+    bool is_cxx = false;
+    std::string build_options;
 
     bool has(std::string_view claim) const { return claims.contains(claim); }
     bool has(Type type) const;
@@ -67,6 +85,9 @@ struct Capabilities {
 
 // "1.2" for 120.
 std::string version_name(int version);
+
+// The local memory that one kernel may declare. Half is left to the driver, which may need some itself.
+inline size_t local_budget(const Capabilities& device) { return device.local_bytes / 2; }
 
 // The pragmas that open every program.
 std::string preamble(const Capabilities& device);
@@ -82,8 +103,17 @@ struct Requirement {
     std::string unmet_by(const Capabilities& device) const;
 };
 
+std::string first_unmet(const std::vector<Requirement>& requirements, const Capabilities& device);
+
 std::string missing_type(Type type, const Capabilities& device);
 
 inline const Requirement generic_address_space{{"__opencl_c_generic_address_space"}};
+
+// What OpenCL C 3.0 made optional.
+inline constexpr std::array<const char*, 7> features_of_opencl_c_2 = {
+    "__opencl_c_generic_address_space",          "__opencl_c_work_group_collective_functions",
+    "__opencl_c_program_scope_global_variables", "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",           "__opencl_c_atomic_scope_device",
+    "__opencl_c_atomic_scope_all_devices"};
 
 }  // namespace clcheck

@@ -50,6 +50,8 @@ struct Focus {
     bool is_cut = false;
     // Of a row: the one call to make, as an Origin has it.
     std::vector<uint64_t> call{};
+    // Of a case with random code: what Group::next_cut has taken out of it, in order.
+    std::vector<uint32_t> cuts{};
 
     bool operator==(const Focus&) const = default;
 };
@@ -68,6 +70,10 @@ class Runner {
     // The largest work-group that the kernel can run with.
     virtual size_t group_limit(const std::string& kernel) = 0;
     virtual void run(const Trial& trial) = 0;
+    // Runs it unjudged, and gives the buffers as it leaves them.
+    virtual std::vector<Bytes> observe(const Trial& /*trial*/) {
+        throw std::logic_error("this runner has no device");
+    }
     // The case's largest errors so far, one for each region.
     virtual std::vector<Peak> peaks(size_t /*member*/) { return {}; }
     virtual void stream(const Stream& /*stream*/) { throw std::logic_error("this runner takes no stream"); }
@@ -80,6 +86,8 @@ struct Program {
     // For each case, its part of the source.
     std::vector<std::string> excerpts;
     std::function<void(Runner&)> run;
+    // Its oracle allows for the user's math options.
+    bool follows_math_options = false;
 };
 
 // What the specification says, and where.
@@ -105,12 +113,20 @@ class Group {
     virtual const std::vector<std::string>& families_of(const Case& /*member*/) const { return families; }
     virtual const Rule& rule_of(const Case& /*member*/) const { return rule; }
 
+    // A way to make the case's code smaller than the focus leaves it, which is not among those tried.
+    virtual std::optional<uint32_t> next_cut(const Case& /*member*/, const Context& /*context*/,
+                                             const std::set<uint32_t>& /*tried*/) const {
+        return std::nullopt;
+    }
+
     // Stands for the function in a selector, as `vload` does for `vload4`.
     std::vector<std::string> families;
     Rule rule;
     std::vector<Case> cases;
     // A case's time against its compile cost, where running it takes longer.
     float weight = 1;
+    // `fuzz` runs its cases of the level `full`.
+    bool is_fuzzed = false;
 };
 
 // A case's place in the catalogue.

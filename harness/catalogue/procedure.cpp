@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/base/profile.hpp"
 #include "harness/base/text.hpp"
 
 namespace clcheck {
@@ -22,10 +23,7 @@ class ProcedureGroup : public Group {
         for (const Type type : procedure.types) {
             if (std::string reason = missing_type(type, device); !reason.empty()) return reason;
         }
-        for (const Requirement& requirement : procedure.requirements) {
-            if (std::string reason = requirement.unmet_by(device); !reason.empty()) return reason;
-        }
-        return {};
+        return first_unmet(procedure.requirements, device);
     }
 
     Program program(std::span<const Case* const> members, const Context& context) const override {
@@ -44,7 +42,7 @@ class ProcedureGroup : public Group {
         program.run = [runs, context](Runner& runner) {
             for (size_t member = 0; member < runs.size(); ++member) {
                 Session session(runner, context, member, runs[member].second);
-                runs[member].first->run(session);
+                timed_as(Activity::References, [&] { runs[member].first->run(session); });
             }
         };
         return program;
@@ -75,6 +73,7 @@ void Session::run(Trial trial) {
     trial.assign(member_, step);
     for (Launch& launch : trial.launches) launch.kernel.insert(0, prefix_);
     runner_.run(trial);
+    switch_to(Activity::References);
 }
 
 void add_procedures(Catalogue& catalogue, const std::string& family, const Rule& rule,

@@ -58,6 +58,17 @@ size_t Trial::append_output(BufferHandle buffer, Check check) {
     return append_poison(buffer, std::move(check));
 }
 
+size_t Trial::append_scratch(BufferHandle buffer, std::span<const uint8_t> content, size_t member,
+                             size_t step) {
+    Check owner;
+    owner.member = member;
+    owner.step = step;
+    append_fence(buffer, owner, false);
+    const size_t offset = append_input(buffer, content);
+    append_fence(buffer, owner, true);
+    return offset;
+}
+
 size_t Trial::append_poison(BufferHandle buffer, Check check) {
     const size_t offset = append_input(buffer, check.expectation->poison.bytes(check.first, check.count));
     check.buffer = buffer.index;
@@ -83,6 +94,8 @@ void Trial::assign(size_t member, size_t step) {
     };
     std::ranges::for_each(checks, own);
     std::ranges::for_each(fences, own);
+    std::ranges::for_each(chains, own);
+    if (printout) own(*printout);
 }
 
 }  // namespace clcheck

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <variant>
 
 #include "harness/values/allowed.hpp"
@@ -92,6 +93,41 @@ struct Fence {
     bool follows_output;
 };
 
+// A place that work-items update in any order. In memory its value is followed by the links: for each update,
+// the value that it found and the one that it left. Some order of them must lead from the first value to the
+// last.
+struct Chain {
+    Scalar first;
+    size_t links = 0;
+    // Where every order gives the same.
+    std::optional<uint64_t> last{};
+    std::string about{};
+    // If set, a broken chain only warns.
+    const char* doubt = nullptr;
+
+    size_t member = 0;
+    size_t step = 0;
+    size_t buffer = 0;
+    size_t offset = 0;
+};
+
+// What the launches must write to stdout.
+struct Printout {
+    // An expression in the syntax that RE2 and POSIX share, for the whole text; and a text that it matches.
+    std::string pattern;
+    std::string likely;
+    std::string call;
+
+    size_t member = 0;
+    size_t step = 0;
+};
+
+// The driver's own choice on which the checks rest, as the uint that a buffer starts with.
+struct Premise {
+    size_t buffer;
+    uint32_t value;
+};
+
 struct BufferHandle {
     size_t index;
 };
@@ -139,6 +175,7 @@ class Trial {
     // These return the offset of what they add.
     size_t append_input(BufferHandle buffer, std::span<const uint8_t> content);
     size_t append_output(BufferHandle buffer, Check check);
+    size_t append_scratch(BufferHandle buffer, std::span<const uint8_t> content, size_t member, size_t step);
 
     // Gives every check and fence to one case.
     void assign(size_t member, size_t step);
@@ -147,6 +184,11 @@ class Trial {
     std::vector<Launch> launches;
     std::vector<Check> checks;
     std::vector<Fence> fences;
+    std::vector<Chain> chains;
+    std::optional<Printout> printout;
+    std::optional<Premise> premise;
+    // Buffers of whole pages, which the device is given in host memory that ends before an inaccessible page.
+    std::set<size_t> at_page_ends;
 
   private:
     void append_fence(BufferHandle buffer, const Check& owner, bool follows_output);

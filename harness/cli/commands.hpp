@@ -16,6 +16,10 @@ struct CommandLine {
     std::vector<std::string> folders;
     // As the user started it, for rerun commands.
     std::string executable;
+    bool profile = false;
+    // Of `fuzz`, and the seconds after which one of its runs stops.
+    double minutes = 0;
+    std::optional<double> time_limit;
 };
 
 // The cases that the selectors, case lists and exclusions leave. The lists' entries join the options'
@@ -23,6 +27,7 @@ struct CommandLine {
 std::vector<CaseRef> selected_cases(CommandLine& command, const CaseIndex& index);
 
 ExitCode run_command(CommandLine command, const Catalogue& catalogue);
+ExitCode fuzz_command(CommandLine command, const Catalogue& catalogue, bool has_seed);
 ExitCode list_command(CommandLine command, const Catalogue& catalogue);
 ExitCode devices_command(const CommandLine& command);
 ExitCode report_command(const CommandLine& command, const Catalogue& catalogue);

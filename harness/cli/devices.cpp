@@ -32,6 +32,7 @@ std::string details_of(const Capabilities& device) {
         text("{}, OpenCL {}, {} profile, {}-bit addresses", device.type, version_name(device.api_version),
              device.embedded ? "embedded" : "full", device.address_bits));
     add("OpenCL C", join(languages, ", "));
+    add("routes", join(claimed_routes(device), ", "));
     add("long", device.has(Type::Long) ? "yes" : "no");
     for (const Type type : floating_types) add(name_of(type), describe(device.config(type)));
     add("limits", text("{} work-items a group; bytes: {} local, {} constant, {} of arguments, {} a buffer",

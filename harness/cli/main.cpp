@@ -104,9 +104,45 @@ void add_gate_options(CLI::App& command, GateOptions& gate) {
     app.add_flag("--bisect")->description("Exit 125 where there is no verdict, for git bisect run");
 }
 
-void add_run_options(CLI::App& app, CommandLine& command) {
+CLI::Validator duration(std::string_view unit) {
+    const auto check = [unit](const std::string& written) {
+        const double amount = std::strtod(written.c_str(), nullptr);
+        return amount > 0 && amount <= 1e6
+                   ? ""
+                   : text("'{}' is not a number of {} above 0 and up to 1000000", written, unit);
+    };
+    return {check, ""};
+}
+
+void add_route_options(CLI::App& command, RouteOptions& route) {
+    CLI::App& app = *command.add_option_group("The route into the compiler");
+    app.add_option("--std", route.language, "The language (the highest OpenCL C that the device lists)")
+        ->transform(CLI::IsMember(language_names, CLI::ignore_case))
+        ->type_name("");
+    app.add_option("--route", route.route, "How a program is built (source)")
+        ->transform(CLI::IsMember(route_names, CLI::ignore_case))
+        ->type_name("");
+    app.add_option("--build-options", route.build_options, "Further options for the compiler")
+        ->type_name("OPTIONS");
+    app.add_option("--offline-compiler", route.offline_compiler,
+                   "What compiles to SPIR-V (Clang and llvm-spirv)")
+        ->type_name("COMMAND");
+    app.add_option("--offline-cache", route.offline_cache, "Where its modules are kept (~/.cache/clcheck)")
+        ->type_name("DIR")
+        ->check(is_not_empty);
+}
+
+// Before the workers' environment hides the user's cache from the driver.
+std::string default_offline_cache() {
+    const char* cache = std::getenv("XDG_CACHE_HOME");
+    const char* home = std::getenv("HOME");
+    if (cache != nullptr && *cache != '\0') return Path(cache) / "clcheck";
+    return Path(home == nullptr ? "." : home) / ".cache/clcheck";
+}
+
+// Those that `run` and `fuzz` share.
+void add_device_options(CLI::App& app, CommandLine& command) {
     RunOptions& run = command.run;
-    add_selection_options(app, command);
     app.add_option("--device", run.device, "The device (the first GPU, else the first device)")
         ->type_name("INDEX|TYPE|NAME_PART");
     app.add_option("-j,--jobs", run.jobs, "Worker processes (one for each core)")
@@ -115,23 +151,36 @@ void add_run_options(CLI::App& app, CommandLine& command) {
     app.add_option("--seed", run.seed, "Seed of the random inputs (1)")
         ->type_name("N")
         ->transform(whole_number(0, UINT64_MAX));
-    const auto is_duration = [](const std::string& written) {
-        const double seconds = std::strtod(written.c_str(), nullptr);
-        return seconds > 0 && seconds <= 1e6
-                   ? ""
-                   : text("'{}' is not a number of seconds above 0 and up to 1000000", written);
-    };
     app.add_option("--timeout", run.timeout, "How long a driver may go without progress (30)")
         ->type_name("SECONDS")
-        ->check(is_duration);
+        ->check(duration("seconds"));
     add_icd_option(app, command);
     add_output_options(app, command);
-    app.add_flag("--resume", command.resume, "Continue the run that --out holds")
-        ->needs("--out")
-        ->excludes("--overwrite");
     app.add_option("--repro-seconds", run.repro_seconds, "How long to spend on reproducers (60)")
         ->type_name("SECONDS")
         ->transform(whole_number(0, 1000000));
+    app.add_flag("--profile", command.profile, "Print where the time went");
+    add_route_options(app, run.route);
+}
+
+void add_fuzz_options(CLI::App& app, CommandLine& command) {
+    app.add_option("--minutes", command.minutes, "How long to go on")
+        ->type_name("N")
+        ->check(duration("minutes"))
+        ->required();
+    add_device_options(app, command);
+    app.get_option("--seed")->description("The first seed (from the clock)");
+    add_list(app, "--known", command.run.gate.known, "PATH", "Known bugs of drivers");
+    app.add_flag("--fail-fast", command.run.fail_fast, "Stop at the first failure");
+}
+
+void add_run_options(CLI::App& app, CommandLine& command) {
+    RunOptions& run = command.run;
+    add_selection_options(app, command);
+    add_device_options(app, command);
+    app.add_flag("--resume", command.resume, "Continue the run that --out holds")
+        ->needs("--out")
+        ->excludes("--overwrite");
     add_gate_options(app, run.gate);
 
     CLI::App& debugging = *app.add_option_group("Debugging a driver");
@@ -157,6 +206,7 @@ void add_run_options(CLI::App& app, CommandLine& command) {
 RunOptions resumed_options(const Path& folder, const RunOptions& given) {
     RunOptions options = read_record(folder).options;
     options.jobs = given.jobs;
+    options.route.offline_cache = given.route.offline_cache;
     options.in_process = false;
     options.fail_fast = false;
     return options;
@@ -173,6 +223,8 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     app.require_subcommand(1);
     CLI::App& run = *app.add_subcommand("run", "Run cases; the default command");
     add_run_options(run, command);
+    CLI::App& fuzz = *app.add_subcommand("fuzz", "Run random programs with new seeds");
+    add_fuzz_options(fuzz, command);
     CLI::App& list = *app.add_subcommand("list", "Print case ids; needs no driver");
     add_selection_options(list, command);
     add_icd_option(*app.add_subcommand("devices", "Print platforms, devices and their capabilities"),
@@ -209,6 +261,7 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
         throw UserError(text("{}\nSee clcheck --help", error.what()));
     }
     if (run.parsed()) return run_command(command, make_catalogue());
+    if (fuzz.parsed()) return fuzz_command(command, make_catalogue(), fuzz.count("--seed") > 0);
     if (list.parsed()) return list_command(command, make_catalogue());
     if (report.parsed()) return report_command(command, make_catalogue());
     return diff.parsed() ? diff_command(command) : devices_command(command);
@@ -222,6 +275,7 @@ int run_main(int argc, char** argv, Catalogue (*make_catalogue)()) {
     CommandLine command;
     command.executable = argv[0];
     command.run.jobs = usable_cores();
+    command.run.route.offline_cache = default_offline_cache();
     try {
         return dispatch(arguments, command, make_catalogue);
     } catch (const Stopped&) {

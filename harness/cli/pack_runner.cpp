@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/base/text.hpp"
+#include "harness/reproducer/simplify.hpp"
 
 namespace clcheck {
 namespace {
@@ -26,9 +27,17 @@ void compare_runs(Result& kept, Result again) {
 }  // namespace
 
 std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool::Seat& seat) const {
+    // A hang that is known needs no second look, which would keep all workers waiting.
+    std::optional<Attempt> known_hang;
     return settle(pack, catalogue_, [&](const Pack& part, Company company) {
-        return seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels}, timeout,
-                            company);
+        if (known_hang) return *known_hang;
+        Attempt attempt =
+            seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels}, timeout, company);
+        const bool hangs = attempt.trouble && attempt.trouble->kind == Trouble::Kind::Timeout;
+        if (hangs && pack.members.size() == 1 &&
+            gate_.expects_hang(catalogue_[{pack.group, pack.members[0]}].id))
+            known_hang = attempt;
+        return attempt;
     });
 }
 
@@ -70,8 +79,16 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
     for (const auto& [name, part] : unexpected) run_again(part, pack, results, timeout, seat);
 
     for (size_t index = 0; index < results.size(); ++index) {
-        gate_.apply(results[index]);
-        annotate(results[index], {pack.group, pack.members[index]});
+        Result& result = results[index];
+        gate_.apply(result);
+        if (!passes_gate(result.status) && is_fault(result.outcome)) {
+            simplify(
+                result, {{pack.group, {pack.members[index]}}, options_.level, options_.seed}, catalogue_,
+                device_, [&](const Request& request) { return seat.attempt(request, timeout, Company::Any); },
+                options_.repro_seconds);
+            gate_.apply(result);
+        }
+        annotate(result, {pack.group, pack.members[index]});
     }
     return results;
 }
@@ -89,6 +106,12 @@ std::string rerun_prefix(const std::string& executable, const RunRecord& record,
     if (inventory.devices.size() > 1) {
         words.push_back("--device " + shell_quote(options.device.empty() ? std::to_string(inventory.chosen)
                                                                          : options.device));
+    }
+    for (const auto& [name, value] : {std::pair("route", options.route.route),
+                                      {"std", options.route.language},
+                                      {"build-options", options.route.build_options},
+                                      {"offline-compiler", options.route.offline_compiler}}) {
+        if (!value.empty()) words.push_back(text("--{}={}", name, shell_quote(value)));
     }
     if (options.level != defaults.level) words.push_back(text("--level {}", name_of(options.level)));
     if (options.seed != defaults.seed) words.push_back(text("--seed {}", options.seed));

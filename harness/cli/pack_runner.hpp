@@ -9,8 +9,12 @@ namespace clcheck {
 class PackRunner {
   public:
     // `command` starts a rerun command: the environment, the executable and the options that matter.
-    PackRunner(const Catalogue& catalogue, const RunOptions& options, const Gate& gate, std::string command)
-        : catalogue_(catalogue), options_(options), gate_(gate), command_(std::move(command)) {}
+    PackRunner(const Catalogue& catalogue, const RunRecord& record, const Gate& gate, std::string command)
+        : catalogue_(catalogue),
+          options_(record.options),
+          device_(record.device),
+          gate_(gate),
+          command_(std::move(command)) {}
 
     // One for each member, in order.
     std::vector<Result> run(const Job& job, Pool::Seat& seat) const;
@@ -23,6 +27,7 @@ class PackRunner {
 
     const Catalogue& catalogue_;
     const RunOptions& options_;
+    const Capabilities& device_;
     const Gate& gate_;
     std::string command_;
 };

@@ -77,7 +77,8 @@ void apply_gates(std::vector<RunResults>& columns, const GateOptions& given, con
 }
 
 std::string folder_name(size_t number, const Capabilities& device) {
-    std::string name = lower_case(shortened(device.name, 40));
+    std::string name =
+        lower_case(shortened(device.name, 40) + (device.route == "source" ? "" : "-" + device.route));
     std::ranges::replace_if(
         name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
     return text("devices/{}-{}/", number, name);

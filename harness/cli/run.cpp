@@ -49,7 +49,6 @@ class Run {
     }
 
     ExitCode execute() {
-        const Stopwatch watch;
         const DriverEnvironment environment(options().driver_cache, options().icd);
         run_.record.options.icd = environment.icd();
         catch_interrupts();
@@ -57,7 +56,7 @@ class Run {
         const Inventory inventory = pool.inventory();
         start(inventory.devices[inventory.chosen]);
 
-        const PackRunner runner(catalogue_, options(), gate_,
+        const PackRunner runner(catalogue_, run_.record, gate_,
                                 rerun_prefix(command_.executable, run_.record, inventory));
         run_plan(
             pool,
@@ -68,14 +67,16 @@ class Run {
             let_workers_run();
             write_reproducers(out_, run_, index_, pool);
         }
-        return finish(watch.seconds());
+        if (command_.profile) print_profile(pool.profile());
+        return finish(watch_.seconds());
     }
 
   private:
     const RunOptions& options() const { return command_.run; }
 
     std::unique_ptr<Worker> make_worker(const std::string& icd) const {
-        const DeviceChoice choice = device_choice(options().device, icd);
+        DeviceChoice choice = device_choice(options().device, icd);
+        choice.route = options().route;
         // A short time-out is meant for kernels, not for a driver's start on a busy machine.
         return options().in_process
                    ? in_process_worker(catalogue_, choice)
@@ -161,6 +162,8 @@ class Run {
         const auto tick = [&] {
             const std::lock_guard lock(mutex);
             progress.tick();
+            if (command_.time_limit && !run_.results.empty() && watch_.seconds() > *command_.time_limit)
+                stop_workers();
         };
 
         run_.unfinished = wanted_.size();
@@ -196,6 +199,7 @@ class Run {
         return close_with_verdict({&run_, 1}, blocks_.empty() || others_have_work);
     }
 
+    Stopwatch watch_;
     CommandLine command_;
     Path out_;
     const Catalogue& catalogue_;

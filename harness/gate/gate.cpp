@@ -144,7 +144,7 @@ void Gate::apply_baseline(Result& result, const Expected& expected) const {
 
 void Gate::apply_known_bugs(Result& result) const {
     for (const KnownBug* bug : bugs_of(result.id)) {
-        if (expects(*bug, result.outcome)) {
+        if (bug->explains(result)) {
             result.status = Status::ExpectedFail;
             result.note = "known bug: " + describe(*bug);
             return;

@@ -6,6 +6,7 @@
 #include "harness/base/files.hpp"
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
+#include "harness/route/route.hpp"
 
 namespace clcheck {
 namespace {
@@ -26,8 +27,27 @@ std::string words_at(const Json& object, const char* key) {
     return words;
 }
 
+std::vector<std::string> names_at(const Json& entry, const char* key, const std::vector<std::string>& known) {
+    std::vector<std::string> names;
+    for (const Json& written : entry.value(key, Json::array())) {
+        const std::string name = lower_case(trim(written.get<std::string>()));
+        const auto found =
+            std::ranges::find(known, name, [](const std::string& each) { return lower_case(each); });
+        if (found == known.end())
+            throw UserError(text("{} is none of {}", to_text(written), join(known, ", ")));
+        names.push_back(*found);
+    }
+    return names;
+}
+
+std::optional<Patterns> pattern_at(const Json& entry, const char* key) {
+    if (!entry.contains(key)) return std::nullopt;
+    return Patterns::of(words_at(entry, key), text("\"{}\"", key));
+}
+
 void read_entry(const Json& entry, KnownBug& bug) {
-    refuse_other_keys(entry, {"cases", "statuses", "reason", "link"});
+    refuse_other_keys(
+        entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "source", "max_ulps"});
     for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
     for (const Json& name : entry.at("statuses")) {
         const std::optional<Status> status = status_named(trim(name.get<std::string>()));
@@ -39,6 +59,11 @@ void read_entry(const Json& entry, KnownBug& bug) {
     if (bug.cases.empty() || bug.statuses.empty()) throw UserError("it needs a case and a status");
     bug.reason = words_at(entry, "reason");
     bug.link = entry.value("link", "");
+    bug.routes = names_at(entry, "routes", route_names);
+    bug.languages = names_at(entry, "std", language_names);
+    bug.evidence = pattern_at(entry, "evidence");
+    bug.source = pattern_at(entry, "source");
+    if (entry.contains("max_ulps")) bug.max_ulps = entry["max_ulps"].get<double>();
 }
 
 void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
@@ -64,7 +89,24 @@ void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
 }  // namespace
 
 bool KnownBug::is_in(const Capabilities& device) const {
-    return platform.matches(device.platform) && version.matches(device.driver_version);
+    const auto admits = [](const std::vector<std::string>& names, const std::string& name) {
+        return names.empty() || std::ranges::count(names, name) > 0;
+    };
+    return platform.matches(device.platform) && version.matches(device.driver_version) &&
+           admits(routes, device.route) && admits(languages, language_name(device));
+}
+
+bool KnownBug::explains(const Result& result) const {
+    if (std::ranges::count(statuses, result.outcome) == 0) return false;
+    // A whole random program has nearly everything in it.
+    if (source && (result.cuts.empty() || !source->matches(result.source))) return false;
+    if (max_ulps && (!result.worst_error || result.worst_error->ulps > *max_ulps)) return false;
+    if (!evidence) return true;
+    if (result.mismatches.empty())
+        return evidence->matches(join({result.reason, result.build_log, result.driver_output}, "\n"));
+    return std::ranges::all_of(result.mismatches, [this](const Mismatch& each) {
+        return evidence->matches(text("{} allowed {} actual {}", each.inputs, each.allowed, each.actual));
+    });
 }
 
 std::vector<KnownBug> read_known_bugs(const std::vector<std::string>& paths) {

@@ -17,8 +17,17 @@ struct KnownBug {
     std::string link;
     // The file and the entry's number.
     std::string where;
+    // Empty for all.
+    std::vector<std::string> routes;
+    std::vector<std::string> languages;
+    // What else a failure must show to be this bug.
+    std::optional<Patterns> evidence;
+    std::optional<Patterns> source;
+    std::optional<double> max_ulps;
 
     bool is_in(const Capabilities& device) const;
+    // Of a case that the entry names.
+    bool explains(const Result& result) const;
 };
 
 // Each path is a JSON file, or a folder of them. docs/gate.md has the format.

@@ -7,9 +7,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <numeric>
 
 #include "harness/base/text.hpp"
 #include "harness/catalogue/group.hpp"
+#include "harness/worker/capture.hpp"
 
 namespace clcheck {
 namespace {
@@ -102,6 +104,7 @@ void print_table(std::span<const Result> results) {
 }  // namespace
 
 void print(std::string_view lines) {
+    const std::lock_guard lock(stdout_mutex());
     std::fwrite(lines.data(), 1, lines.size(), stdout);
     std::fflush(stdout);
 }
@@ -161,6 +164,21 @@ void print_summary(std::span<const Result> results) {
     }
     print_remarks(results);
     print_table(results);
+}
+
+void print_profile(const Profile& profile) {
+    constexpr std::array<std::string_view, 9> names = {"starting drivers",  "generating", "references",
+                                                       "compiling offline", "building",   "first launches",
+                                                       "launching",         "transfers",  "judging"};
+    const double total = std::max(std::accumulate(profile.begin(), profile.end(), 0.0), 1e-9);
+    std::string lines = text("\nThe workers' time, {:.1f} s in all:\n", total);
+    for (size_t each = 0; each < names.size(); ++each)
+        lines +=
+            text("  {:<18}{:>9.1f} s{:>5.0f}%\n", names[each], profile[each], 100 * profile[each] / total);
+    const double compiling = profile[static_cast<size_t>(Activity::Building)] +
+                             profile[static_cast<size_t>(Activity::FirstLaunches)];
+    print(lines + text("The driver's compiler, which may also run at a first launch, took at most {:.0f}%.\n",
+                       100 * compiling / total));
 }
 
 }  // namespace clcheck

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/base/profile.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/reports/findings.hpp"
 
@@ -34,5 +35,8 @@ class Progress {
 
 // The failures by cause, a table of the suites, and the verdict.
 void print_summary(std::span<const Result> results);
+
+// Where the workers' time went.
+void print_profile(const Profile& profile);
 
 }  // namespace clcheck

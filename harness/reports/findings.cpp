@@ -4,6 +4,7 @@
 #include <map>
 
 #include "harness/base/text.hpp"
+#include "harness/route/route.hpp"
 
 namespace clcheck {
 
@@ -42,6 +43,7 @@ std::string explain(const Result& result) {
         lines += text("  inputs   {}\n    lane     {}\n    allowed  {}\n    actual   {}\n", mismatch.inputs,
                       mismatch.lane, mismatch.allowed, mismatch.actual);
     }
+    if (!result.cuts.empty()) lines += "  reduced to\n" + indent(result.source, "    | ");
     if (result.worst_error)
         lines += text("  worst    {}, at {}\n", describe(*result.worst_error), result.worst_error->input);
     if (!result.build_log.empty()) lines += "  build log\n" + indent(result.build_log, "    | ");
@@ -58,8 +60,8 @@ std::string describe(const WorstError& error) {
 }
 
 std::string describe(const Capabilities& device) {
-    return text("{} ({}), {} {}, OpenCL C {}", device.name, device.type, device.platform,
-                device.driver_version, version_name(device.language));
+    return text("{} ({}), {} {}, {}", device.name, device.type, device.platform, device.driver_version,
+                describe_route(device));
 }
 
 }  // namespace clcheck

@@ -71,9 +71,15 @@ class Writer {
                                    ids_.begin());
     }
 
+    static std::string column_name(const Capabilities& device) {
+        const bool is_plain = device.route == "source" && !device.is_cxx && device.build_options.empty() &&
+                              (device.languages.empty() || device.language == device.languages.back());
+        return is_plain ? device.name : text("{}, {}", device.name, describe_route(device));
+    }
+
     Json column_data(const RunResults& column) {
         const RunRecord& record = column.record;
-        Json data = {{"name", printable(record.device.name)},
+        Json data = {{"name", printable(column_name(record.device))},
                      {"device", printable(describe(record.device))},
                      {"library", printable(record.device.library)},
                      {"build", record.device.build_id},

@@ -19,9 +19,7 @@ class Reducer {
         if (place == request.pack.members.end() || !has_time_()) return false;
         const Attempt attempt = run_(request);
         const auto index = static_cast<size_t>(place - request.pack.members.begin());
-        const bool fails = attempt.trouble ? name_of(attempt.trouble->phase) == failure_.phase &&
-                                                 status_of(*attempt.trouble) == failure_.outcome
-                                           : attempt.results[index].outcome == failure_.outcome;
+        const bool fails = shows(failure_, attempt, index);
         if (fails) smallest = request;
         return fails;
     }
@@ -61,12 +59,19 @@ class Reducer {
 
 }  // namespace
 
+bool shows(const Result& failure, const Attempt& attempt, size_t place) {
+    if (!attempt.trouble) return failure.phase.empty() && attempt.results[place].outcome == failure.outcome;
+    return name_of(attempt.trouble->phase) == failure.phase && status_of(*attempt.trouble) == failure.outcome;
+}
+
 std::optional<Request> reduce(Request request, uint32_t member, const Result& failure,
                               const std::function<Attempt(const Request&)>& run,
                               const std::function<bool()>& has_time) {
     constexpr size_t most_steps = 512;
     constexpr size_t most_items = size_t{1} << 21;
     request.focus.is_cut = true;
+    request.focus.cuts = failure.cuts;
+    if (!failure.cuts.empty()) request.pack.members = {member};
     Reducer reducer(member, failure, run, has_time);
     const Mismatch* first = failure.mismatches.empty() ? nullptr : &failure.mismatches.front();
 
@@ -77,7 +82,8 @@ std::optional<Request> reduce(Request request, uint32_t member, const Result& fa
     one_call.focus = {{first != nullptr ? first->step : 0, 1},
                       {first != nullptr ? first->item : 0, 1},
                       true,
-                      first != nullptr ? first->call : std::vector<uint64_t>()};
+                      first != nullptr ? first->call : std::vector<uint64_t>(),
+                      failure.cuts};
     if (reducer.tries(one_call)) return reducer.smallest;
 
     if (!reducer.tries(alone)) {

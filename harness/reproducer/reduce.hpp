@@ -10,4 +10,7 @@ std::optional<Request> reduce(Request request, uint32_t member, const Result& fa
                               const std::function<Attempt(const Request&)>& run,
                               const std::function<bool()>& has_time);
 
+// Whether the member at that place in the attempt's pack failed in the same way.
+bool shows(const Result& failure, const Attempt& attempt, size_t place);
+
 }  // namespace clcheck

@@ -49,7 +49,8 @@ std::vector<Parts> columns_of(const std::vector<Path>& folders) {
         const auto column = std::ranges::find_if(columns, [&](const Parts& parts) {
             const Capabilities& device = parts.front().record.device;
             return device.name == part.record.device.name &&
-                   driver_build(device) == driver_build(part.record.device);
+                   driver_build(device) == driver_build(part.record.device) &&
+                   describe_route(device) == describe_route(part.record.device);
         });
         if (column == columns.end()) {
             columns.push_back({part});

@@ -29,6 +29,10 @@ void for_each_option(Options& options, Visit visit) {
     visit("known", options.gate.known);
     visit("update_baseline", options.gate.update_baseline);
     visit("repro_seconds", options.repro_seconds);
+    visit("route", options.route.route);
+    visit("std", options.route.language);
+    visit("build_options", options.route.build_options);
+    visit("offline_compiler", options.route.offline_compiler);
 }
 
 }  // namespace
@@ -84,6 +88,7 @@ std::string disagreement(const RunRecord& one, const RunRecord& other) {
     };
     compare("the device", one.device.name, other.device.name);
     compare("the driver build", driver_build(one.device), driver_build(other.device));
+    compare("the route", describe_route(one.device), describe_route(other.device));
     compare("the seed", one.options.seed, other.options.seed);
     compare("the level", name_of(one.options.level), name_of(other.options.level));
     compare("the number of shards", one.options.shard.count, other.options.shard.count);

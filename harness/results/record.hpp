@@ -3,6 +3,7 @@
 #include <map>
 
 #include "harness/pack/pack.hpp"
+#include "harness/route/route.hpp"
 #include "harness/worker/result.hpp"
 
 namespace clcheck {
@@ -46,6 +47,7 @@ struct RunOptions {
     Shard shard;
     GateOptions gate;
     unsigned repro_seconds = 60;
+    RouteOptions route;
 };
 
 // The content of run.json.

@@ -75,22 +75,6 @@ std::string declare_pointer(Step& step, VectorType type, Space space) {
     return text("const {} pointee = *p;\n{}", name, store_item(type, "$out1", "pointee"));
 }
 
-Code code_of(const Row& row, const Overload& overload, std::vector<std::string> arguments) {
-    if (!row.code) {
-        if (overload.results.size() > 1) arguments.emplace_back("p");
-        return {text("{}({})", row.function(overload), join(arguments, ", "))};
-    }
-    Code code = row.code(overload);
-    for (std::string* part : {&code.expression, &code.statements, &code.declaration}) {
-        for (size_t index = 0; index < arguments.size(); ++index)
-            *part = replace_all(*part, text("${}", index), arguments[index]);
-        *part = replace_all(replace_all(*part, "$p", "p"), "$R", overload.results.front().name());
-        *part = replace_all(replace_all(*part, "$T", overload.gentype.name()), "$S",
-                            name_of(overload.gentype.element));
-    }
-    return code;
-}
-
 // Where any result is allowed, this shows that the kernel got past the call.
 void add_marker(Step& step) {
     step.body += text("$out{}[i] = 1;\n", step.outputs.size());
@@ -124,6 +108,22 @@ Origin origin_of(const Overload& overload, const std::vector<std::shared_ptr<con
 }
 
 }  // namespace
+
+Code code_of(const Row& row, const Overload& overload, std::vector<std::string> arguments) {
+    if (!row.code) {
+        if (overload.results.size() > 1) arguments.emplace_back("p");
+        return {text("{}({})", row.function(overload), join(arguments, ", "))};
+    }
+    Code code = row.code(overload);
+    for (std::string* part : {&code.expression, &code.statements, &code.declaration}) {
+        for (size_t index = 0; index < arguments.size(); ++index)
+            *part = replace_all(*part, text("${}", index), arguments[index]);
+        *part = replace_all(replace_all(*part, "$p", "p"), "$R", overload.results.front().name());
+        *part = replace_all(replace_all(*part, "$T", overload.gentype.name()), "$S",
+                            name_of(overload.gentype.element));
+    }
+    return code;
+}
 
 Step call_step(const Row& row, const Overload& overload, const Table& table, std::vector<Operand> operands) {
     Step step;

@@ -21,4 +21,7 @@ Step call_step(const Row& row, const Overload& overload, const Table& table,
 // An argument of one of the table's calls, as a constant.
 Operand constant_operand(const Overload& overload, const Table& table, size_t argument, size_t call);
 
+// The OpenCL C of one call with these arguments.
+Code code_of(const Row& row, const Overload& overload, std::vector<std::string> arguments);
+
 }  // namespace clcheck

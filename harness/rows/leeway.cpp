@@ -9,10 +9,13 @@ bool has_infinities(Type floating, const Capabilities& device) {
     return device.config(floating).infinities && !device.options.relaxed_math;
 }
 
-// Relaxed math may also get the edge cases wrong.
+// Relaxed math may also get the edge cases wrong, and has bounds only for float, from OpenCL C 2.0 on.
 bool is_beyond(Scalar value, const Capabilities& device) {
+    const BuildOptions& options = device.options;
+    if (options.relaxed_math && (value.type != Type::Float || device.language < 200)) return true;
     if (!value.is_finite()) return !has_infinities(value.type, device);
-    return device.options.relaxed_math && (value.is_zero() || value.is_subnormal());
+    if (value.is_zero()) return options.relaxed_math || options.ignores_zero_signs;
+    return options.relaxed_math && value.is_subnormal();
 }
 
 // Each subnormal operand from `first` on stays, or becomes a zero of either sign.
@@ -66,9 +69,21 @@ Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const
     const Type type = query.type();
     if (!is_floating(type) || allowed.is_anything()) return allowed;
     if (query.flushes(type) && allowed.holds_subnormals()) allowed.add_zeros();
-    if (device.options.relaxed_math && Scalar{type, allowed.likely()}.is_zero()) allowed.add_zeros();
+    const bool ignores_signs = device.options.relaxed_math || device.options.ignores_zero_signs;
+    if (ignores_signs && Scalar{type, allowed.likely()}.is_zero()) allowed.add_zeros();
     if (!has_infinities(type, device) && allowed.holds_nonfinite()) return Allowed::anything(type);
     return allowed;
+}
+
+Allowed moved(const std::function<Allowed(const Query&)>& reference, const Query& query) {
+    // Only a build option lets a compiler assume that a value is finite, or drop a zero's sign.
+    const auto is_assumed_away = [&](Scalar value) {
+        return is_floating(value.type) && !query.device.build_options.empty() &&
+               is_beyond(value, query.device);
+    };
+    if (std::ranges::any_of(query.arguments, is_assumed_away)) return Allowed::anything(query.type());
+    const Allowed allowed = reference(query);
+    return is_assumed_away({query.type(), allowed.likely()}) ? Allowed::anything(query.type()) : allowed;
 }
 
 Allowed rounded(Exact value, Rounding rounding, const Query& query) {

@@ -11,4 +11,7 @@ Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const
 // The exact value, rounded once. Where it is subnormal before that, a device that flushes may also give zero.
 Allowed rounded(Exact value, Rounding rounding, const Query& query);
 
+// The same for a row that only moves bits.
+Allowed moved(const std::function<Allowed(const Query&)>& reference, const Query& query);
+
 }  // namespace clcheck

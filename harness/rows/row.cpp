@@ -48,6 +48,8 @@ std::string Row::lacks(const Overload& overload, const Capabilities& device) con
     for (const VectorType type : overload.types()) {
         if (std::string reason = missing_type(type.element, device); !reason.empty()) return reason;
     }
+    if (widens && size_of(overload.gentype.element) == 4 && !device.has(Type::Long))
+        return missing_type(Type::Long, device);
     const std::string reason = requirement.unmet_by(device);
     return reason.empty() && overload.pointer_space == Space::Generic ? generic_address_space.unmet_by(device)
                                                                       : reason;
@@ -55,7 +57,7 @@ std::string Row::lacks(const Overload& overload, const Capabilities& device) con
 
 Allowed Row::oracle(Query query) const {
     query.flushes_anyway = always_flushes;
-    return moves_bits ? reference.allowed(query) : with_leeway(reference.allowed, query);
+    return (moves_bits ? moved : with_leeway)(reference.allowed, query);
 }
 
 RowBuilder& RowBuilder::also(std::string signature, std::vector<Type> types, std::vector<unsigned> widths) {
@@ -122,6 +124,11 @@ RowBuilder& RowBuilder::sampled(unsigned one_in) {
 
 RowBuilder& RowBuilder::costs(float calls) {
     row_.cost = calls;
+    return *this;
+}
+
+RowBuilder& RowBuilder::widens() {
+    row_.widens = true;
     return *this;
 }
 

@@ -62,6 +62,8 @@ struct Row {
     unsigned sampling = 1;
     // To compile one call.
     float cost = 1;
+    // Its code computes in a type twice as wide.
+    bool widens = false;
 
     // Filled in when the row joins the catalogue.
     std::vector<Overload> overloads;
@@ -92,6 +94,7 @@ class RowBuilder {
     RowBuilder& sampled(unsigned one_in);
     RowBuilder& costs(float calls);
     RowBuilder& always_flushes();
+    RowBuilder& widens();
     RowBuilder& has_rounded_variant();
     // In place of `exactly`.
     RowBuilder& within(const Approximation& function);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/route/route.hpp"
 #include "harness/rows/variants.hpp"
 
 namespace clcheck {
@@ -79,6 +80,8 @@ class RowGroup : public StepGroup {
         rows_.push_back(row);
     }
 
+    bool is_plain() const { return &variant_ == variants().data(); }
+    const std::vector<std::shared_ptr<const Row>>& rows() const { return rows_; }
     const RowCase& call_of(const Case& member) const { return calls_[member.key]; }
     const std::vector<std::string>& families_of(const Case& member) const override {
         return call_of(member).row->families;
@@ -95,9 +98,11 @@ class RowGroup : public StepGroup {
     }
 
     Program program(std::span<const Case* const> members, const Context& context) const override {
-        const auto device = std::make_shared<const Capabilities>(variant_.mode.applied_to(context.device));
+        const auto device =
+            std::make_shared<const Capabilities>(variant_.mode.applied_to(with_math_options(context.device)));
         Program program = StepGroup::program(members, {*device, context.level, context.seed, context.focus});
         program.options = variant_.mode.option;
+        program.follows_math_options = true;
         // Its kernels refer to the device.
         program.run = [device, run = std::move(program.run)](Runner& runner) { run(runner); };
         return program;
@@ -135,6 +140,16 @@ void add_variants(Catalogue& catalogue, const std::vector<std::shared_ptr<const 
 RowCase row_case(const Catalogue& catalogue, CaseRef place) {
     const auto* group = dynamic_cast<const RowGroup*>(&catalogue.group(place.group));
     return group == nullptr ? RowCase() : group->call_of(catalogue[place]);
+}
+
+std::vector<const Row*> rows_in(const Catalogue& catalogue) {
+    std::vector<const Row*> rows;
+    for (const auto& each : catalogue.groups()) {
+        const auto* group = dynamic_cast<const RowGroup*>(each.get());
+        if (group == nullptr || !group->is_plain()) continue;
+        for (const auto& row : group->rows()) rows.push_back(row.get());
+    }
+    return rows;
 }
 
 }  // namespace clcheck

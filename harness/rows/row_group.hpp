@@ -16,4 +16,6 @@ struct RowCase {
 // Null for a case that is no variant of a row.
 RowCase row_case(const Catalogue& catalogue, CaseRef place);
 
+std::vector<const Row*> rows_in(const Catalogue& catalogue);
+
 }  // namespace clcheck

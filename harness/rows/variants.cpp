@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/base/profile.hpp"
 #include "harness/base/text.hpp"
 #include "harness/rows/call.hpp"
 #include "harness/rows/search.hpp"
@@ -10,7 +11,8 @@ namespace clcheck {
 namespace {
 
 Table table_of(const Subject& subject, const Tuples& tuples) {
-    return tabulate(subject.row, subject.overload, tuples, subject.context);
+    return timed_as(Activity::References,
+                    [&] { return tabulate(subject.row, subject.overload, tuples, subject.context); });
 }
 
 Step loaded_step(const Subject& subject, Level level) {
@@ -180,7 +182,7 @@ float if_roundable(const Row& row, const Overload& overload) {
 }  // namespace
 
 std::string Variant::lacks(const Overload& overload, const Capabilities& device) const {
-    if (steps == uniform_steps) {
+    if (passes_by_value) {
         size_t bytes = 2 * sizeof(uint64_t);
         for (const VectorType type : overload.parameters) bytes = aligned(bytes, type.size()) + type.size();
         if (bytes > device.parameter_bytes) return text("needs {} bytes of kernel arguments", bytes);
@@ -192,7 +194,7 @@ std::string Variant::lacks(const Overload& overload, const Capabilities& device)
 }
 
 Capabilities MathMode::applied_to(Capabilities device) const {
-    device.options = effects;
+    device.options |= effects;
     if (flushes) device.single.subnormals = device.doubles.subnormals = false;
     return device;
 }
@@ -202,7 +204,7 @@ std::span<const Variant> variants() {
         {"buffer", InQuick::All, one_call, buffer_steps},
         {"literal", InQuick::ScalarsAndOneVector, literal_cost, literal_steps},
         {"mixed", InQuick::Scalars, mixed_cost, mixed_steps},
-        {"uniform", InQuick::None, one_call, uniform_steps},
+        {"uniform", InQuick::None, one_call, uniform_steps, {}, true},
         {"divergent", InQuick::None, two_calls, divergent_steps},
         {"alone", InQuick::None, two_kernels, alone_steps},
         {"ftz", InQuick::None, if_flushable, buffer_steps, {"-cl-denorms-are-zero", true}},

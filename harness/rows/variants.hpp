@@ -35,6 +35,8 @@ struct Variant {
     float (*calls)(const Row&, const Overload&);
     std::vector<Step> (*steps)(const Subject&);
     MathMode mode{};
+    // Its operands are kernel arguments.
+    bool passes_by_value = false;
 
     // Empty if the device can run the overload in this way; else the reason for the Skip.
     std::string lacks(const Overload& overload, const Capabilities& device) const;

@@ -25,9 +25,6 @@ size_t constant_inputs_of(const Step& step) {
 // With the most padding that any order needs.
 size_t parameter_bytes(const KernelParameter& parameter) { return 2 * std::max<size_t>(parameter.size, 8); }
 
-// Half is left to the driver, which may need local memory of its own.
-size_t local_budget(const Capabilities& device) { return device.local_bytes / 2; }
-
 }  // namespace
 
 Kernel::LocalArrays Kernel::with_scratch_of(const Step& step, LocalArrays arrays) {

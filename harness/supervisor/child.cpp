@@ -9,6 +9,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "harness/base/stopwatch.hpp"
@@ -88,6 +89,12 @@ std::string Child::take_output() {
     for (int block = 0; block < 4 && read_output(); ++block) {
     }
     return printable(trim(std::exchange(output_, {})));
+}
+
+size_t Child::resident_bytes() const {
+    size_t pages = 0;
+    std::ifstream(text("/proc/{}/statm", process_)) >> pages >> pages;
+    return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE));
 }
 
 // The process stays a zombie until the destructor, so that its id cannot be reused before the kill.

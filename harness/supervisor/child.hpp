@@ -30,6 +30,7 @@ class Child {
     Event wait(double seconds);
     // The end of what it wrote to stdout and stderr since the last call.
     std::string take_output();
+    size_t resident_bytes() const;
 
   private:
     bool read_output();

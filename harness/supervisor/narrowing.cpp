@@ -15,6 +15,7 @@ constexpr size_t max_interacting_cases = 4;
 
 std::string reason_for(const Trouble& trouble) {
     if (trouble.kind == Kind::BuildError) return "valid source does not build";
+    if (trouble.kind == Kind::Offline) return std::string(offline_error);
     return text("{}{} in the {} phase", trouble.kind == Kind::Internal ? own_error : "", trouble.what,
                 name_of(trouble.phase));
 }
@@ -80,7 +81,7 @@ class Narrower {
 
     void confirm(const Pack& pack, const Attempt& first) {
         const Attempt second =
-            run_(pack, first.trouble->kind == Kind::BuildError ? Company::Any : Company::Alone);
+            run_(pack, is_a_compilers_refusal(*first.trouble) ? Company::Any : Company::Alone);
         if (!second.trouble) {
             accept(pack, second);
             if (!may_come_from_load(*first.trouble)) mark_flaky(pack, first);

@@ -11,11 +11,11 @@ Attempt Pool::Seat::attempt(const Request& request, double timeout, Company comp
     std::unique_lock turn(pool_.turnstile_);
     if (company == Company::Alone) {
         const std::unique_lock alone(pool_.machine_);
-        return worker_.attempt(request, timeout);
+        return pool_.counted(worker_.attempt(request, timeout));
     }
     const std::shared_lock shared(pool_.machine_);
     turn.unlock();
-    return worker_.attempt(request, timeout);
+    return pool_.counted(worker_.attempt(request, timeout));
 }
 
 Pool::Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker) {
@@ -68,6 +68,18 @@ void Pool::work(Worker& worker) {
         lock.lock();
         --busy_;
     }
+}
+
+Attempt Pool::counted(Attempt attempt) {
+    const std::lock_guard lock(mutex_);
+    for (size_t activity = 0; activity < profile_.size(); ++activity)
+        profile_[activity] += attempt.profile[activity];
+    return attempt;
+}
+
+Profile Pool::profile() {
+    const std::lock_guard lock(mutex_);
+    return profile_;
 }
 
 Inventory Pool::inventory() {

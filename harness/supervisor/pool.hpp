@@ -35,11 +35,14 @@ class Pool {
     // These throw the first error of any thread. Once the workers are stopped, the first throws Stopped
     // and the second returns with tasks undone.
     Inventory inventory();
+    // Of all attempts so far.
+    Profile profile();
     // Hands out the tasks in order, and calls `tick` a few times a second while it waits.
     void run(size_t tasks, const Task& task, const std::function<void()>& tick);
 
   private:
     void work(Worker& worker);
+    Attempt counted(Attempt attempt);
     void guarded(const std::function<void()>& action);
 
     std::mutex mutex_;
@@ -51,6 +54,7 @@ class Pool {
     size_t tasks_ = 0;
     size_t busy_ = 0;
     bool closing_ = false;
+    Profile profile_{};
 
     // Held shared by every attempt, and alone by one that needs an idle machine. The turnstile keeps
     // new attempts from starving that one.

@@ -1,6 +1,7 @@
 #include "harness/supervisor/worker.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "harness/base/error.hpp"
 #include "harness/base/stopwatch.hpp"
@@ -16,6 +17,8 @@ std::atomic<bool> stopping = false;
 
 // clcheck's own phases are not the driver's to answer for, but they must not block a run either.
 constexpr double min_host_timeout = 600;
+// A worker that has grown past this between packs has a driver that leaks, and starts again.
+constexpr size_t max_resident_bytes = size_t{640} << 20;
 
 class ProcessWorker : public Worker {
   public:
@@ -24,10 +27,14 @@ class ProcessWorker : public Worker {
 
     const Inventory& open() override {
         if (child_) return inventory_;
+        const Stopwatch watch;
         child_.emplace();
         Attempt failed;
-        if (auto inventory = converse<Inventory>(choice_, start_timeout_, failed))
+        if (auto inventory = converse<Inventory>(choice_, start_timeout_, failed)) {
+            starting_seconds_ += watch.seconds();
+            starting_bytes_ = child_->resident_bytes();
             return inventory_ = std::move(*inventory);
+        }
         const std::string output =
             failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
         throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
@@ -47,7 +54,10 @@ class ProcessWorker : public Worker {
             attempt.results.size() != request.pack.members.size()) {
             attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
         }
-        if (attempt.trouble && attempt.trouble->kind != Trouble::Kind::BuildError) child_.reset();
+        if (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)) child_.reset();
+        if (child_ && child_->resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_))
+            child_.reset();
+        attempt.profile[static_cast<size_t>(Activity::Starting)] += std::exchange(starting_seconds_, 0);
         attempt.seconds = watch.seconds();
         return attempt;
     }
@@ -79,7 +89,8 @@ class ProcessWorker : public Worker {
                 phase = *entered;
             }
         }
-        if (!is_drivers(phase)) trouble.kind = Trouble::Kind::Internal;
+        if (!is_drivers(phase))
+            trouble.kind = phase == Phase::Offline ? Trouble::Kind::Offline : Trouble::Kind::Internal;
         attempt.trouble = trouble;
         attempt.driver_output = child_->take_output();
         child_.reset();
@@ -89,6 +100,8 @@ class ProcessWorker : public Worker {
     DeviceChoice choice_;
     double start_timeout_;
     std::optional<Child> child_;
+    double starting_seconds_ = 0;
+    size_t starting_bytes_ = 0;
     Inventory inventory_;
 };
 

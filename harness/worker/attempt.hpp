@@ -1,18 +1,22 @@
 #pragma once
 
+#include "harness/base/profile.hpp"
 #include "harness/pack/pack.hpp"
+#include "harness/route/route.hpp"
 #include "harness/worker/result.hpp"
 
 namespace clcheck {
 
-enum class Phase : uint8_t { Start, Generate, Build, Transfer, Launch, ReadBack, Judge };
+enum class Phase : uint8_t { Start, Generate, Offline, Build, Transfer, Launch, ReadBack, Judge };
 
-inline constexpr std::array<std::string_view, 7> phase_names = {"start",  "generate",  "build", "transfer",
-                                                                "launch", "read-back", "judge"};
+inline constexpr std::array<std::string_view, 8> phase_names = {"start",    "generate", "offline",   "build",
+                                                                "transfer", "launch",   "read-back", "judge"};
 inline std::string_view name_of(Phase phase) { return phase_names.at(static_cast<size_t>(phase)); }
 
-// In the others only clcheck's own code runs.
-constexpr bool is_drivers(Phase phase) { return phase != Phase::Generate && phase != Phase::Judge; }
+// In the others only clcheck's own code runs, or the offline compiler.
+constexpr bool is_drivers(Phase phase) {
+    return phase != Phase::Generate && phase != Phase::Offline && phase != Phase::Judge;
+}
 
 struct Request {
     // The last two run nothing, and answer with a reproducer's function: one that only builds, or one with
@@ -32,7 +36,7 @@ struct Request {
 
 // What kept a pack from its verdicts.
 struct Trouble {
-    enum class Kind : uint8_t { BuildError, OutOfResources, ApiError, Crash, Timeout, Internal };
+    enum class Kind : uint8_t { BuildError, OutOfResources, ApiError, Crash, Timeout, Offline, Internal };
 
     Kind kind = Kind::Internal;
     Phase phase = Phase::Start;
@@ -43,10 +47,15 @@ struct Trouble {
     std::string cause{};
 };
 
+// It leaves the worker sound, and no load brings it about.
+constexpr bool is_a_compilers_refusal(const Trouble& trouble) {
+    return trouble.kind == Trouble::Kind::BuildError || trouble.kind == Trouble::Kind::Offline;
+}
+
 constexpr Status status_of(const Trouble& trouble) {
     if (trouble.kind == Trouble::Kind::Crash) return Status::Crash;
     if (trouble.kind == Trouble::Kind::Timeout) return Status::Timeout;
-    return trouble.kind == Trouble::Kind::Internal ? Status::Missing : Status::Fail;
+    return trouble.kind >= Trouble::Kind::Offline ? Status::Missing : Status::Fail;
 }
 
 struct Attempt {
@@ -58,6 +67,7 @@ struct Attempt {
     std::string reproducer;
     std::string driver_output;
     double seconds = 0;
+    Profile profile{};
 };
 
 // Hears from an attempt while it runs, so that a crash leaves something behind.
@@ -78,6 +88,7 @@ struct DeviceChoice {
     std::string cts_device_index{};
     // The one library that the loader was pointed at, if any.
     std::string icd{};
+    RouteOptions route{};
 };
 
 struct Inventory {

@@ -26,6 +26,10 @@ class PhaseKeeper : public Observer {
 
     void enter(Phase entered) override {
         phase = entered;
+        constexpr std::array activities = {
+            Activity::Starting,  Activity::Generating, Activity::CompilingOffline, Activity::Building,
+            Activity::Transfers, Activity::Launching,  Activity::Transfers,        Activity::Judging};
+        switch_to(activities.at(static_cast<size_t>(phase)));
         if (!is_drivers(phase)) std::fesetenv(FE_DFL_ENV);
         next_.enter(phase);
     }
@@ -42,13 +46,15 @@ void refuse_untestable(const Capabilities& device) {
         throw UserError(text("cannot test {}: {}", device.name, why));
     };
     if (device.api_version < 120 || device.language < 120) refuse("clcheck needs OpenCL 1.2 or newer");
-    if (!device.has_compiler) refuse("it has no compiler");
+
     if (!device.little_endian) refuse("it is big-endian, and the host is not");
 }
 
 Trouble trouble_from(const cl::Error& error, Phase phase) {
     Trouble trouble{Trouble::Kind::ApiError, phase, describe(error)};
-    if (error.err() == CL_BUILD_PROGRAM_FAILURE) trouble.kind = Trouble::Kind::BuildError;
+    if (error.err() == CL_BUILD_PROGRAM_FAILURE || error.err() == CL_COMPILE_PROGRAM_FAILURE ||
+        error.err() == CL_LINK_PROGRAM_FAILURE)
+        trouble.kind = Trouble::Kind::BuildError;
     if (error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_OUT_OF_HOST_MEMORY ||
         error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
         trouble.kind = Trouble::Kind::OutOfResources;
@@ -58,6 +64,27 @@ Trouble trouble_from(const cl::Error& error, Phase phase) {
             trouble.build_log += printable(shortened(trim(log), max_log_bytes));
     }
     return trouble;
+}
+
+class Unobserved : public Observer {
+    void enter(Phase /*phase*/) override {}
+    void generated(const std::string& /*source*/) override {}
+};
+
+// A misspelt option would fail every case.
+void try_build_options(const OpenDevice& device) {
+    Unobserved nobody;
+    std::string why;
+    try {
+        build(device, nobody, {"kernel void empty(global int* p) { *p = 0; }", "", {}, {}, true});
+        return;
+    } catch (const cl::Error& error) {
+        why = text("{}\n{}", describe(error), trouble_from(error, Phase::Build).build_log);
+    } catch (const OfflineFailure& failure) {
+        why = failure.what();
+    }
+    throw UserError(text("nothing builds with --build-options {}: {}",
+                         shell_quote(device.capabilities.build_options), trim(why)));
 }
 
 std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program& program) {
@@ -88,9 +115,11 @@ Engine::Engine(const Catalogue& catalogue, const DeviceChoice& choice) : catalog
         inventory_ = std::move(found.inventory);
         inventory_.chosen = choose_device(inventory_, choice);
         if (choice.list_only) return;
-        refuse_untestable(inventory_.devices[inventory_.chosen]);
-        device_ = std::make_unique<OpenDevice>(found.handles[inventory_.chosen],
-                                               inventory_.devices[inventory_.chosen]);
+        Capabilities& chosen = inventory_.devices[inventory_.chosen];
+        refuse_untestable(chosen);
+        chosen = on_route(chosen, choice.route);
+        device_ = std::make_unique<OpenDevice>(found.handles[inventory_.chosen], chosen, choice.route);
+        if (!chosen.build_options.empty()) try_build_options(*device_);
     } catch (const cl::Error& error) {
         throw UserError("cannot open the device: " + describe(error));
     }
@@ -108,6 +137,8 @@ const std::string& Engine::canary_verdict(VectorType type, Observer& observer) {
             entry->second = "goes wrong";
     } catch (const cl::Error& error) {
         entry->second = "fails: " + describe(error);
+    } catch (const OfflineFailure&) {
+        entry->second.clear();
     }
     observer.enter(Phase::Judge);
     return entry->second;
@@ -127,14 +158,18 @@ std::string Engine::broken_scaffolding(const Group& group, const Case& member, O
 
 std::string Engine::write_reproducer(const Request& request, const Program& program, Observer& observer) {
     const std::string options = build_options(program, device_->capabilities);
-    if (request.task == Request::Task::WriteBuild) return reproducer_function(program.source, options, "");
+    const Recipe recipe =
+        device_->offline
+            ? Recipe{"spir-v", device_->offline->compile(program.source, options), without_language(options)}
+            : Recipe{device_->capabilities.route, program.source, options};
+    if (request.task == Request::Task::WriteBuild) return reproducer_function(recipe, "");
     Executor built(*device_, observer, program);
     const std::vector<uint32_t>& members = request.pack.members;
     ReproducerWriter writer(
         static_cast<size_t>(std::ranges::find(members, request.subject) - members.begin()), built);
     program.run(writer);
     const std::optional<std::string> statements = writer.statements();
-    return statements ? reproducer_function(program.source, options, *statements) : "";
+    return statements ? reproducer_function(recipe, *statements) : "";
 }
 
 void Engine::run_pack(const Request& request, Observer& observer, Attempt& attempt) {
@@ -182,6 +217,7 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
 
 Attempt Engine::attempt(const Request& request, Observer& observer) {
     const Stopwatch watch;
+    take_profile();
     PhaseKeeper keeper(observer);
     Attempt attempt;
     try {
@@ -192,6 +228,8 @@ Attempt Engine::attempt(const Request& request, Observer& observer) {
             const Group& group = catalogue_.group(request.pack.group);
             attempt.trouble->cause = broken_scaffolding(group, group.cases[request.pack.members[0]], keeper);
         }
+    } catch (const OfflineFailure& failure) {
+        attempt.trouble = {Trouble::Kind::Offline, Phase::Offline, "an error", "", failure.what()};
     } catch (const UserError&) {
         throw;
     } catch (const std::exception& error) {
@@ -200,6 +238,7 @@ Attempt Engine::attempt(const Request& request, Observer& observer) {
                            keeper.phase, text("an exception ({})", error.what())};
     }
     attempt.seconds = watch.seconds();
+    attempt.profile = take_profile();
     return attempt;
 }
 

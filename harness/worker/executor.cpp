@@ -1,6 +1,9 @@
 #include "harness/worker/executor.hpp"
 
-#include "harness/base/text.hpp"
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "harness/worker/capture.hpp"
 
 namespace clcheck {
 namespace {
@@ -18,12 +21,37 @@ cl::NDRange range_of(const std::vector<size_t>& sizes) {
     }
 }
 
-std::string build_log(const cl::Program& program, const cl::Device& device) {
-    try {
-        return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
-    } catch (const cl::Error&) {
-        return {};
+// Host memory that ends before an inaccessible page.
+class GuardedMemory {
+  public:
+    explicit GuardedMemory(const Bytes& content)
+        : page_(static_cast<size_t>(sysconf(_SC_PAGESIZE))),
+          size_(aligned(content.size(), page_)),
+          start_(mmap(nullptr, size_ + page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
+        if (start_ == MAP_FAILED || mprotect(start_, size_, PROT_READ | PROT_WRITE) != 0)
+            throw_file_error("map", "a buffer");
+        data =
+            std::memcpy(static_cast<char*>(start_) + size_ - content.size(), content.data(), content.size());
     }
+    GuardedMemory(const GuardedMemory&) = delete;
+    GuardedMemory& operator=(const GuardedMemory&) = delete;
+    ~GuardedMemory() { munmap(start_, size_ + page_); }
+
+    void* data;
+
+  private:
+    size_t page_;
+    size_t size_;
+    void* start_;
+};
+
+// The driver may use the memory until it has released the buffer, which it does when it likes.
+cl::Buffer at_page_end(const cl::Context& context, cl_mem_flags access, const Bytes& content) {
+    auto memory = std::make_unique<GuardedMemory>(content);
+    cl::Buffer buffer(context, CL_MEM_USE_HOST_PTR | access, content.size(), memory->data);
+    buffer.setDestructorCallback([](cl_mem, void* owned) { delete static_cast<GuardedMemory*>(owned); },
+                                 memory.release());
+    return buffer;
 }
 
 void set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument,
@@ -39,27 +67,11 @@ void set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument,
 
 }  // namespace
 
-OpenDevice::OpenDevice(cl::Device device, Capabilities capabilities)
-    : handle(std::move(device)), capabilities(std::move(capabilities)), context(handle) {
-    queues.emplace_back(context, handle);
-}
-
-std::string build_options(const Program& program, const Capabilities& device) {
-    return text("-cl-std=CL{}{}{}", version_name(device.language), program.options.empty() ? "" : " ",
-                program.options);
-}
-
 Executor::Executor(OpenDevice& device, Observer& observer, const Program& program)
-    : tallies(program.excerpts.size()), device_(device), observer_(observer) {
-    observer_.enter(Phase::Build);
-    program_ = cl::Program(device_.context, program.source);
-    // Not the bindings' build(), where an error in asking for the log replaces the build's own.
-    const cl_int error =
-        clBuildProgram(program_(), 1, &device_.handle(), build_options(program, device_.capabilities).c_str(),
-                       nullptr, nullptr);
-    if (error != CL_SUCCESS)
-        throw cl::BuildError(error, "clBuildProgram",
-                             {{device_.handle, build_log(program_, device_.handle)}});
+    : tallies(program.excerpts.size()),
+      device_(device),
+      observer_(observer),
+      program_(build(device, observer, program)) {
     observer_.enter(Phase::Generate);
 }
 
@@ -114,13 +126,22 @@ void Executor::run_on_device(const Trial& trial) {
     observer_.enter(Phase::Transfer);
     std::vector<cl::Buffer> buffers;
     for (const auto& [content, written] : trial.buffers) {
+        const cl_mem_flags access = written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
         // The content is only copied from, whatever the parameter's type says.
-        buffers.emplace_back(device_.context,
-                             CL_MEM_COPY_HOST_PTR | (written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY),
-                             content.size(), const_cast<uint8_t*>(content.data()));
+        buffers.push_back(trial.at_page_ends.contains(buffers.size())
+                              ? at_page_end(device_.context, access, content)
+                              : cl::Buffer(device_.context, CL_MEM_COPY_HOST_PTR | access, content.size(),
+                                           const_cast<uint8_t*>(content.data())));
     }
     observer_.enter(Phase::Launch);
+    for (const Launch& launch : trial.launches) {
+        if (launched_.emplace(launch.kernel, launch.local).second) switch_to(Activity::FirstLaunches);
+    }
+    std::optional<Capture> capture;
+    if (trial.printout) capture.emplace();
     launch_all(trial, buffers);
+    if (capture) printed_ = capture->content();
+    capture.reset();
     observer_.enter(Phase::ReadBack);
     after_.resize(std::max(after_.size(), buffers.size()));
     for (size_t index = 0; index < buffers.size(); ++index) {
@@ -135,7 +156,14 @@ void Executor::run(const Trial& trial) {
     run_on_device(trial);
     observer_.enter(Phase::Judge);
     judge(trial, after_, tallies);
+    if (trial.printout) judge_printout(*trial.printout, printed_, tallies[trial.printout->member]);
     observer_.enter(Phase::Generate);
+}
+
+std::vector<Bytes> Executor::observe(const Trial& trial) {
+    run_on_device(trial);
+    observer_.enter(Phase::Generate);
+    return after_;
 }
 
 std::vector<Peak> Executor::peaks(size_t member) {

@@ -2,22 +2,10 @@
 
 #include <map>
 
+#include "harness/worker/build.hpp"
 #include "harness/worker/judge.hpp"
-#include "harness/worker/opencl.hpp"
 
 namespace clcheck {
-
-// The context and queues that a worker keeps for its whole life.
-struct OpenDevice {
-    OpenDevice(cl::Device device, Capabilities capabilities);
-
-    cl::Device handle;
-    Capabilities capabilities;
-    cl::Context context;
-    std::vector<cl::CommandQueue> queues;
-};
-
-std::string build_options(const Program& program, const Capabilities& device);
 
 // Builds a program, and runs and judges its trials. A driver's error is thrown as cl::Error.
 class Executor : public Runner {
@@ -29,6 +17,7 @@ class Executor : public Runner {
 
     size_t group_limit(const std::string& kernel) override;
     void run(const Trial& trial) override;
+    std::vector<Bytes> observe(const Trial& trial) override;
     std::vector<Peak> peaks(size_t member) override;
     void stream(const Stream& stream) override;
 
@@ -45,6 +34,9 @@ class Executor : public Runner {
     cl::Program program_;
     std::map<std::string, cl::Kernel> kernels_;
     std::vector<Bytes> after_;
+    std::string printed_;
+    // Some drivers compile again for each kernel and local size.
+    std::set<std::pair<std::string, std::vector<size_t>>> launched_;
 };
 
 }  // namespace clcheck

@@ -1,5 +1,7 @@
 #include "harness/worker/judge.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "harness/base/text.hpp"
@@ -139,6 +141,26 @@ void judge_fence(const Fence& fence, const Bytes& before, const Bytes& after, Ta
     }
 }
 
+void note_flaw(Tally& tally, const char* doubt, const Mismatch& mismatch) {
+    ++(doubt == nullptr ? tally.wrong : tally.doubtful);
+    if (doubt != nullptr) tally.doubt = doubt;
+    note(tally, doubt == nullptr ? Defect::WrongValue : Defect::Doubtful, [&] { return mismatch; });
+}
+
+void judge_chain(const Chain& chain, const Bytes& buffer, Tally& tally) {
+    tally.values += chain.links + 1;
+    const std::string flaw = flaw_in(chain, std::span(buffer).subspan(chain.offset));
+    if (flaw.empty()) return;
+    note_flaw(tally, chain.doubt,
+              {text("{}, from {}; {}", counted(chain.links, "update"), describe(chain.first), chain.about), 0,
+               "what some serial order gives", flaw, chain.step});
+}
+
+std::string quoted(std::string_view printed) {
+    constexpr size_t shown_bytes = 500;
+    return text("\"{}\"", printable(replace_all(shortened(printed, shown_bytes), "\n", "\\n")));
+}
+
 }  // namespace
 
 void judge_check(const Check& check, const Bytes& buffer, Tally& tally) {
@@ -149,8 +171,20 @@ void judge_check(const Check& check, const Bytes& buffer, Tally& tally) {
     (expectation.accuracy.empty() ? judge_by_bits : judge_by_error)(check, buffer, tally);
 }
 
+void judge_printout(const Printout& printout, const std::string& printed, Tally& tally) {
+    ++tally.values;
+    const RE2 pattern(printout.pattern, RE2::Latin1);
+    if (!RE2::FullMatch(printout.likely, pattern)) throw std::logic_error("no text fits " + printout.call);
+    if (RE2::FullMatch(printed, pattern)) return;
+    const char* doubt =
+        "nothing came on stdout; the stream is implementation-defined, and the CTS expects that one";
+    note_flaw(tally, printed.empty() ? doubt : nullptr,
+              {printout.call, 0, quoted(printout.likely), quoted(printed), printout.step});
+}
+
 void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> tallies) {
     for (const Check& check : trial.checks) judge_check(check, after[check.buffer], tallies[check.member]);
+    for (const Chain& chain : trial.chains) judge_chain(chain, after[chain.buffer], tallies[chain.member]);
     for (const Fence& fence : trial.fences) {
         judge_fence(fence, trial.buffers[fence.buffer].content, after[fence.buffer], tallies[fence.member]);
     }

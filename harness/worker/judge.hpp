@@ -24,6 +24,11 @@ struct Tally {
 
 void judge_check(const Check& check, const Bytes& buffer, Tally& tally);
 
+void judge_printout(const Printout& printout, const std::string& printed, Tally& tally);
+
+// Empty if some serial order explains the chain, with which `memory` starts.
+std::string flaw_in(const Chain& chain, std::span<const uint8_t> memory);
+
 // Reads a trial's buffers, as they were after the launches, into its cases' tallies.
 void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> tallies);
 

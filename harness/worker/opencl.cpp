@@ -53,11 +53,30 @@ void read_languages(const cl::Device& handle, Capabilities& device) {
             device.claims.insert(clean_name({feature.name, strnlen(feature.name, sizeof feature.name)}));
         }
     } else if (device.language == 200) {
-        // What 3.0 made optional.
-        device.claims.insert({"__opencl_c_generic_address_space",
-                              "__opencl_c_work_group_collective_functions",
-                              "__opencl_c_program_scope_global_variables", "__opencl_c_atomic_order_acq_rel",
-                              "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_device"});
+        device.claims.insert(features_of_opencl_c_2.begin(), features_of_opencl_c_2.end());
+    }
+}
+
+// For what the bindings, at version 1.2, do not ask.
+template <typename Value>
+Value newer_info(const cl::Device& handle, cl_device_info query) {
+    Value value{};
+    handle.getInfo(query, &value);
+    return value;
+}
+
+void read_routes(const cl::Device& handle, Capabilities& device) {
+    device.has_linker = newer_info<cl_bool>(handle, CL_DEVICE_LINKER_AVAILABLE) != 0;
+    if (device.api_version >= 210 || device.has("cl_khr_il_program")) {
+        const auto languages = newer_info<std::string>(handle, CL_DEVICE_IL_VERSION);
+        for (const std::string_view language : split(languages, ' ')) {
+            if (language.starts_with("SPIR-V_"))
+                device.spir_v_version = std::max(device.spir_v_version, version_in(std::string(language)));
+        }
+    }
+    if (device.has("cl_ext_cxx_for_opencl")) {
+        device.cxx_version = static_cast<int>(
+            CL_VERSION_MAJOR(newer_info<cl_version>(handle, CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT)));
     }
 }
 
@@ -115,6 +134,13 @@ Capabilities capabilities_of(const cl::Platform& platform, const cl::Device& han
     device.constant_bytes = handle.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>();
     device.parameter_bytes = handle.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>();
     device.allocation_bytes = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    // An older device is refused, but it is listed.
+    if (device.api_version < 120) return device;
+    device.printf_bytes = newer_info<size_t>(handle, CL_DEVICE_PRINTF_BUFFER_SIZE);
+    device.non_uniform_groups =
+        device.api_version >= 300 ? newer_info<cl_bool>(handle, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
+                                  : device.api_version >= 200;
+    read_routes(handle, device);
     return device;
 }
 
@@ -130,6 +156,11 @@ std::string describe(const cl::Error& error) {
         CLCHECK_NAMED(CL_OUT_OF_RESOURCES),
         CLCHECK_NAMED(CL_OUT_OF_HOST_MEMORY),
         CLCHECK_NAMED(CL_BUILD_PROGRAM_FAILURE),
+        CLCHECK_NAMED(CL_COMPILE_PROGRAM_FAILURE),
+        CLCHECK_NAMED(CL_LINK_PROGRAM_FAILURE),
+        CLCHECK_NAMED(CL_INVALID_BINARY),
+        CLCHECK_NAMED(CL_INVALID_COMPILER_OPTIONS),
+        CLCHECK_NAMED(CL_INVALID_GLOBAL_OFFSET),
         CLCHECK_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
         CLCHECK_NAMED(CL_INVALID_VALUE),
         CLCHECK_NAMED(CL_INVALID_COMMAND_QUEUE),

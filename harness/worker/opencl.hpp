@@ -1,6 +1,6 @@
 #pragma once
 
-// Only 1.2 calls are made, but newer devices are asked newer questions.
+// But for SPIR-V only 1.2 calls are made; newer devices are asked newer questions.
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_TARGET_OPENCL_VERSION 300

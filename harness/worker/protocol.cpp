@@ -5,11 +5,13 @@
 
 namespace clcheck {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RouteOptions, route, language, build_options, offline_compiler,
+                                   offline_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, wanted, list_only, cts_type, cts_platform_index,
-                                   cts_device_index, icd)
+                                   cts_device_index, icd, route)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pack, group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, first, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder, task, subject)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneratedSource, source)
@@ -17,7 +19,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trouble, kind, phase, what, build_log, cause)
 
 static void to_json(Json& json, const Attempt& attempt) {
-    json = {{"results", attempt.results}, {"seconds", attempt.seconds}, {"reproducer", attempt.reproducer}};
+    json = {{"results", attempt.results},
+            {"seconds", attempt.seconds},
+            {"reproducer", attempt.reproducer},
+            {"profile", attempt.profile}};
     if (attempt.trouble) json["trouble"] = *attempt.trouble;
 }
 
@@ -25,6 +30,7 @@ static void from_json(const Json& json, Attempt& attempt) {
     json.at("results").get_to(attempt.results);
     json.at("reproducer").get_to(attempt.reproducer);
     json.at("seconds").get_to(attempt.seconds);
+    json.at("profile").get_to(attempt.profile);
     if (json.contains("trouble")) attempt.trouble = json["trouble"].get<Trouble>();
 }
 

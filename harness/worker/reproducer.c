@@ -5,14 +5,17 @@
  * It exits 1 if the fault shows, 0 if it does not, and 2 if it could not run.
  * The driver runs in a child process; to debug it, compile with -DNO_FORK.
  */
-#define _POSIX_C_SOURCE 200809L
-#define CL_TARGET_OPENCL_VERSION 120
+#define _DEFAULT_SOURCE
+#define CL_TARGET_OPENCL_VERSION 210
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
+#include <regex.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,22 +79,70 @@ static void open_device(const char* wanted, int must_match) {
     }
 }
 
-void build(const char* source, const char* options) {
+static void check_build(cl_int error, const char* call, const char* options) {
     static char log[1 << 20];
-    cl_int error;
-    program = clCreateProgramWithSource(context, 1, &source, NULL, &error);
-    check(error, "clCreateProgramWithSource");
-    error = clBuildProgram(program, 1, &device, options, NULL, NULL);
     if (error == CL_SUCCESS) return;
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-    printf("clBuildProgram with %s returned %d\n%s\n", options, error, log);
-    leave(error == CL_INVALID_BUILD_OPTIONS ? CANNOT_RUN : FAULTY);
+    printf("%s with %s returned %d\n%s\n", call, options, error, log);
+    leave(error == CL_INVALID_BUILD_OPTIONS || error == CL_INVALID_COMPILER_OPTIONS ? CANNOT_RUN : FAULTY);
+}
+
+static void build_created(cl_int error, const char* creation, const char* options) {
+    check(error, creation);
+    check_build(clBuildProgram(program, 1, &device, options, NULL, NULL), "clBuildProgram", options);
+}
+
+void build(const char* source, const char* options) {
+    cl_int error;
+    program = clCreateProgramWithSource(context, 1, &source, NULL, &error);
+    build_created(error, "clCreateProgramWithSource", options);
+}
+
+void build_through_binary(const char* source, const char* options) {
+    size_t size = 0;
+    cl_int error;
+    build(source, options);
+    check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL), "clGetProgramInfo");
+    const unsigned char* binary = malloc(size);
+    check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL), "clGetProgramInfo");
+    clReleaseProgram(program);
+    program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &error);
+    build_created(error, "clCreateProgramWithBinary", options);
+}
+
+void build_through_link(const char* source, const char* options) {
+    cl_int error;
+    cl_program part = program = clCreateProgramWithSource(context, 1, &source, NULL, &error);
+    check(error, "clCreateProgramWithSource");
+    check_build(clCompileProgram(part, 1, &device, options, 0, NULL, NULL, NULL, NULL), "clCompileProgram",
+                options);
+    program = clLinkProgram(context, 1, &device, "", 1, &part, NULL, NULL, &error);
+    check_build(error, "clLinkProgram", options);
+}
+
+void build_module(const char* module, size_t size, const char* options) {
+    cl_int error;
+    program = clCreateProgramWithIL(context, module, size, &error);
+    if (error == CL_INVALID_OPERATION) leave(CANNOT_RUN);
+    build_created(error, "clCreateProgramWithIL", options);
 }
 
 void buffer(int index, cl_mem_flags flags, size_t size, const char* content) {
     cl_int error;
     initial[index] = content;
     buffers[index] = clCreateBuffer(context, flags | CL_MEM_COPY_HOST_PTR, size, (void*)content, &error);
+    check(error, "clCreateBuffer");
+}
+
+/* In host memory that ends before an inaccessible page. */
+void buffer_at_page_end(int index, cl_mem_flags flags, size_t size, const char* content) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), pages = (size + page - 1) / page * page;
+    char* memory = mmap(NULL, pages + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    cl_int error;
+    if (memory == MAP_FAILED || mprotect(memory, pages, PROT_READ | PROT_WRITE) != 0) leave(CANNOT_RUN);
+    initial[index] = content;
+    memory = memcpy(memory + pages - size, content, size);
+    buffers[index] = clCreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, size, memory, &error);
     check(error, "clCreateBuffer");
 }
 
@@ -160,6 +211,63 @@ void expect_unchanged(int index, size_t offset, size_t size) {
     if (memcmp(results[index] + offset, initial[index] + offset, size) == 0) return;
     ++wrong;
     printf("buffer %d: the guard bytes from %zu to %zu were written to\n", index, offset, offset + size - 1);
+}
+
+/* The expected results rest on the sub-group size, with which the buffer starts. */
+void assume(int index, uint32_t value) {
+    if (memcmp(results[index], &value, sizeof value) == 0) return;
+    printf("this device's sub-groups do not have the size %u\n", (unsigned)value);
+    leave(CANNOT_RUN);
+}
+
+/* A place's last value is followed by what each update found and left there. This walks along unused updates,
+ * and steps back where there is none; it steps back over all of them in one line if some order explains them.
+ */
+void expect_chain(int index, size_t offset, size_t size, uint64_t first, size_t links) {
+    uint64_t *values = calloc(2 * links + 1, sizeof *values), at = first;
+    size_t *path = calloc(links + 1, sizeof *path), depth = 0, explained = 0;
+    char* is_used = calloc(links + 1, 1);
+    for (size_t each = 0; each <= 2 * links; ++each)
+        memcpy(&values[each], results[index] + offset + each * size, size);
+    for (uint64_t end = values[0];;) {
+        size_t link = 0;
+        while (link < links && (is_used[link] || values[2 * link + 1] != at)) ++link;
+        if (link < links) {
+            is_used[path[depth++] = link] = 1;
+            at = values[2 * link + 2];
+        } else if (depth > 0 && at == end) {
+            at = end = values[2 * path[--depth] + 1];
+            ++explained;
+        } else {
+            break;
+        }
+    }
+    if (explained < links && ++wrong <= 16)
+        printf("buffer %d, byte %zu: no serial order explains the %zu updates\n", index, offset, links);
+    free(values);
+    free(path);
+    free(is_used);
+}
+
+static FILE* captured;
+static int real_stdout;
+
+void capture_stdout(void) {
+    fflush(stdout);
+    real_stdout = dup(STDOUT_FILENO);
+    if ((captured = tmpfile()) == NULL || dup2(fileno(captured), STDOUT_FILENO) < 0) leave(CANNOT_RUN);
+}
+
+void expect_printed(const char* pattern, const char* likely) {
+    char printed[1 << 16] = "";
+    regex_t expression;
+    fflush(stdout);
+    dup2(real_stdout, STDOUT_FILENO);
+    const ssize_t size = pread(fileno(captured), printed, sizeof printed - 1, 0);
+    if (size <= 0 || regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) != 0) leave(CANNOT_RUN);
+    if (strlen(printed) == (size_t)size && regexec(&expression, printed, 0, NULL, 0) == 0) return;
+    ++wrong;
+    printf("printed: %s\nallowed: %s\n", printed, likely);
 }
 
 /* The part of the file that clcheck wrote for this fault defines these. */

@@ -73,18 +73,39 @@ void ReproducerWriter::write_check(const Check& check) {
 }
 
 void ReproducerWriter::run(const Trial& trial) {
-    if (statements_.size() > max_statement_bytes) return;
+    const bool is_anothers = trial.printout && trial.printout->member != member_;
+    if (statements_.size() > max_statement_bytes || is_anothers) return;
     statements_ += "\n";
     for (size_t index = 0; index < trial.buffers.size(); ++index) {
         const auto& [content, written] = trial.buffers[index];
         statements_ +=
-            text("    buffer({}, {}, {},\n        {});\n", index,
+            text("    {}({}, {}, {},\n        {});\n",
+                 trial.at_page_ends.contains(index) ? "buffer_at_page_end" : "buffer", index,
                  written ? "CL_MEM_READ_WRITE" : "CL_MEM_READ_ONLY", content.size(), hex_string(content));
     }
+    if (trial.printout) statements_ += "    capture_stdout();\n";
     for (const Launch& launch : trial.launches) write_launch(launch);
     for (size_t index = 0; index < trial.buffers.size(); ++index) {
         const auto& [content, written] = trial.buffers[index];
         if (written) statements_ += text("    read_back({}, {});\n", index, content.size());
+    }
+    write_expectations(trial);
+}
+
+void ReproducerWriter::write_expectations(const Trial& trial) {
+    if (trial.printout)
+        statements_ += text("    expect_printed({}, {});\n", c_string("^(" + trial.printout->pattern + ")$"),
+                            c_string(trial.printout->likely));
+    if (trial.premise)
+        statements_ += text("    assume({}, {});\n", trial.premise->buffer, trial.premise->value);
+    for (const Chain& chain : trial.chains) {
+        if (chain.member != member_ || chain.doubt != nullptr) continue;
+        const unsigned size = size_of(chain.first.type);
+        statements_ += text("    expect_chain({}, {}, {}, {:#x}u, {});\n", chain.buffer, chain.offset, size,
+                            chain.first.bits, chain.links);
+        if (chain.last)
+            statements_ += text("    expect({0}, {1}, &(struct range){{{2}, {3:#x}u, {3:#x}u}}, 1);\n",
+                                chain.buffer, size, chain.offset, *chain.last);
     }
     for (const Check& check : trial.checks) {
         if (check.member == member_) write_check(check);
@@ -100,13 +121,20 @@ std::optional<std::string> ReproducerWriter::statements() const {
     return statements_.size() > max_statement_bytes ? std::nullopt : std::optional(statements_);
 }
 
-std::string reproducer_function(const std::string& source, const std::string& options,
-                                const std::string& statements) {
+std::string reproducer_function(const Recipe& recipe, const std::string& statements) {
+    const auto& [route, code, options] = recipe;
     std::string lines;
-    for (const std::string_view line : split(trim(source), '\n'))
-        lines += "\n    " + c_string(std::string(line) + "\n");
-    return text("static const char source[] ={};\n\nvoid run_case(void) {{\n    build(source, {});\n{}}}\n",
-                lines, c_string(options), statements);
+    if (route == "spir-v") {
+        lines = "\n        " + hex_string({reinterpret_cast<const uint8_t*>(code.data()), code.size()});
+    } else {
+        for (const std::string_view line : split(trim(code), '\n'))
+            lines += "\n    " + c_string(std::string(line) + "\n");
+    }
+    const std::string call = route == "spir-v"   ? "build_module(source, sizeof source - 1"
+                             : route == "source" ? "build(source"
+                                                 : text("build_through_{}(source", route);
+    return text("static const char source[] ={};\n\nvoid run_case(void) {{\n    {}, {});\n{}}}\n", lines,
+                call, c_string(options), statements);
 }
 
 }  // namespace clcheck

@@ -41,6 +41,8 @@ constexpr bool passes_gate(Status status) {
 
 // How the reason of a Missing starts where clcheck itself is at fault.
 constexpr std::string_view own_error = "an error in clcheck: ";
+// The whole reason, where the offline compiler is.
+constexpr std::string_view offline_error = "the offline compiler failed, which says nothing about the driver";
 
 struct Mismatch {
     std::string inputs;
@@ -90,6 +92,8 @@ struct Result {
     std::string driver_output;
     // Relative to the results folder.
     std::string reproducer;
+    // As in Focus: what was taken out of a random program to give `source`.
+    std::vector<uint32_t> cuts;
 
     // What the gate adds to the reason, such as a known bug's description. A pass may have one too.
     std::string note;

@@ -41,6 +41,14 @@ void for_each_field(Device& device, Visit visit) {
     visit("constant_bytes", device.constant_bytes);
     visit("parameter_bytes", device.parameter_bytes);
     visit("allocation_bytes", device.allocation_bytes);
+    visit("printf_bytes", device.printf_bytes);
+    visit("non_uniform_groups", device.non_uniform_groups);
+    visit("has_linker", device.has_linker);
+    visit("spir_v_version", device.spir_v_version);
+    visit("cxx_version", device.cxx_version);
+    visit("route", device.route);
+    visit("is_cxx", device.is_cxx);
+    visit("build_options", device.build_options);
 }
 
 // Left out where they are empty.
@@ -86,6 +94,7 @@ void to_json(Json& json, const Result& result) {
     if (result.outcome != result.status) json["outcome"] = name_of(result.outcome);
     if (result.worst_error) json["worst_error"] = *result.worst_error;
     if (!result.mismatches.empty()) json["mismatches"] = result.mismatches;
+    if (!result.cuts.empty()) json["cuts"] = result.cuts;
     for (const auto& [key, field] : details) {
         if (!(result.*field).empty()) json[key] = result.*field;
     }
@@ -110,6 +119,7 @@ void from_json(const Json& json, Result& result) {
     read("reason", result.reason);
     read("pack", result.pack);
     read("mismatches", result.mismatches);
+    read("cuts", result.cuts);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);
     if (!result.note.empty() && result.reason.ends_with(result.note)) {
