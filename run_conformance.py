@@ -19,7 +19,7 @@ HERE = Path(__file__).resolve().parent
 MAX_PLAN_BYTES = 1 << 20
 DEVICE_TYPES = [f"CL_DEVICE_TYPE_{name}" for name in ("DEFAULT", "CPU", "GPU", "ACCELERATOR", "ALL")]
 FORWARDED_OPTIONS = ["--level", "--icd", "--jobs", "--seed", "--timeout", "--exclude", "--baseline", "--skips",
-                     "--flakes", "--known"]
+                     "--flakes", "--known", "--offline-compiler", "--offline-cache"]
 
 # The selectors that test what a binary of the CTS tests.
 COVERED = {
@@ -31,10 +31,17 @@ COVERED = {
     "test_bruteforce": ["math", "operators.*.half*", "operators.*.float*", "operators.*.double*", "relational"],
     "test_commonfns": ["common"],
     "test_geometrics": ["geometric"],
+    "test_atomics": ["atomics.*.*.across_groups", "atomics.atom*.*.buffer"],
+    "test_workgroups": ["work_group"],
+    "test_printf": ["printf"],
 }
 # These test much else too, so their rows never count as passed.
 PARTLY_COVERED = {
-    "test_basic": ["vload", "vstore", "conversions.as"],
+    "test_basic": ["vload", "vstore", "conversions.as", "work_items", "async_copy", "barriers", "address_spaces"],
+    "test_c11_atomics": ["atomics"],
+    "test_subgroups": ["sub_group"],
+    "test_generic_address_space": ["address_spaces"],
+    "test_non_uniform_work_group": ["work_items.*.*.non_uniform"],
     "test_vectors": ["vec_step", "vec_step_of_type", "sizeof", "member_offset", "alignment"],
 }
 
@@ -50,6 +57,8 @@ class Row:
     # For clcheck. None where it does not cover the row.
     arguments: Optional[list[str]] = None
     is_partial: bool = False
+    level: str = "quick"
+    has_route: bool = False
 
 
 @dataclass
@@ -115,18 +124,23 @@ def chosen_rows(rows: list[Row], filters: list[str]) -> list[Row]:
     return [row for row in rows if not filters or any(matches(row, part) for part in filters)]
 
 
-def take_level(rows: list[Row]) -> str:
-    """A column of a report has one level, so the rows' own are checked and taken out."""
-    parser = argparse.ArgumentParser(prog="a row of the plan", add_help=False, allow_abbrev=False)
-    parser.add_argument("--level", type=str.lower)
-    levels = set()
+def take_levels(rows: list[Row]) -> None:
+    """A column of a report has one route and one level, so the rows of a route must agree."""
+    level, route = (argparse.ArgumentParser("a row of the plan", add_help=False, allow_abbrev=False) for _ in range(2))
+    level.add_argument("--level", type=str.lower)
+    for option in ("--route", "--std", "--build-options"):
+        route.add_argument(option, type=str.lower)
+    levels: dict[tuple[str, ...], str] = {}
     for row in rows:
-        if row.arguments is not None:
-            found, row.arguments = parser.parse_known_args(row.arguments)
-            levels.add(found.level or "quick")
-    if len(levels) > 1:
-        refuse(f"the rows of a plan must have one level, and these have {' and '.join(sorted(levels))}")
-    return str(levels.pop()) if levels else "quick"
+        if row.arguments is None:
+            continue
+        found = route.parse_known_args(row.arguments)[0]
+        own, row.arguments = level.parse_known_args(row.arguments)
+        row.level = own.level or "quick"
+        row.has_route = bool(found.route or found.std)
+        other = levels.setdefault((found.route, found.std, found.build_options), row.level)
+        if other != row.level:
+            refuse(f"the rows of one route must have one level, and these have {other} and {row.level}")
 
 
 def find_clcheck() -> str:
@@ -151,6 +165,8 @@ class Campaign:
             return NOT_COVERED
         folder = self.out / "runs" / f"{self.verdicts.total() + 1}"
         command = [self.clcheck, *row.arguments, *device.options, *self.options, "--out", str(folder)]
+        if not any(option.startswith("--level=") for option in self.options):
+            command += ["--level", row.level]
         print(shlex.join(command), file=self.log, flush=True)
         environment = {**os.environ, "CL_CONFORMANCE_RESULTS_FILENAME": ""}
         if device.type:
@@ -159,6 +175,8 @@ class Campaign:
                                  errors="replace", check=False)
         if process.returncode == 130:
             raise KeyboardInterrupt
+        if row.has_route and process.returncode == 2 and " does not claim " in process.stderr:
+            return SKIPPED
         if (folder / "run.json").exists():
             self.folders.append(folder)
         results = folder / "results.csv"
@@ -222,9 +240,9 @@ def main() -> int:
     log_folders = [word[4:] for word in arguments.words if word.startswith("log=")]
     filters = [word for word in arguments.words if word.upper() not in DEVICE_TYPES and not word.startswith("log=")]
     rows = chosen_rows(read_plan(arguments.plan), filters)
-    level = take_level(rows)
-    arguments.level = arguments.level or [level]
-    options = [f"{option}={value}" for option in FORWARDED_OPTIONS for value in getattr(arguments, option[2:])]
+    take_levels(rows)
+    options = [f"{option}={value}" for option in FORWARDED_OPTIONS
+               for value in getattr(arguments, option[2:].replace("-", "_"))]
     devices = [Device(name, name, []) for name in types]
     devices += [Device(name, None, [f"--device={name}"]) for name in arguments.device]
     default_type = os.environ.get("CL_DEVICE_TYPE") or DEVICE_TYPES[0]

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev
     libfmt-dev nlohmann-json3-dev libpugixml-dev libre2-dev libmpfr-dev libsleef-dev)
-test_packages=(libgtest-dev libblas-dev python3-pytest dpkg-dev file)
+test_packages=(libgtest-dev libblas-dev python3-pytest dpkg-dev file clang-15 llvm-spirv-15 spirv-tools)
 # Ubuntu has it only as a snap; without it, the tests of report.html are skipped.
 ! grep -qsx ID=debian /etc/os-release || test_packages+=(chromium)
 

@@ -22,7 +22,7 @@ add_executable(oracle_tests ${oracle_sources} ${suite_sources})
 target_link_libraries(oracle_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR)
 set(sanitizer -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(oracle_tests PRIVATE ${sanitizer})
-target_link_options(oracle_tests PRIVATE ${sanitizer})
+target_link_options(oracle_tests PRIVATE ${sanitizer} LINKER:--export-dynamic-symbol=host_*)
 
 include(GoogleTest)
 foreach(target unit_tests oracle_tests)

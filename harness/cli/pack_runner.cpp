@@ -26,17 +26,20 @@ void compare_runs(Result& kept, Result again) {
 
 }  // namespace
 
+bool PackRunner::is_known(const Pack& alone, const Attempt& troubled) const {
+    Result result = settle(alone, catalogue_, [&](const Pack&, Company) { return troubled; }).front();
+    gate_.apply(result);
+    return result.status == Status::ExpectedFail && gate_.expects_trouble(result.id);
+}
+
 std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool::Seat& seat) const {
-    // A hang that is known needs no second look, which would keep all workers waiting.
-    std::optional<Attempt> known_hang;
+    // Trouble that is known needs no second look, which would keep all workers waiting.
+    std::optional<Attempt> known;
     return settle(pack, catalogue_, [&](const Pack& part, Company company) {
-        if (known_hang) return *known_hang;
+        if (known) return *known;
         Attempt attempt =
             seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels}, timeout, company);
-        const bool hangs = attempt.trouble && attempt.trouble->kind == Trouble::Kind::Timeout;
-        if (hangs && pack.members.size() == 1 &&
-            gate_.expects_hang(catalogue_[{pack.group, pack.members[0]}].id))
-            known_hang = attempt;
+        if (attempt.trouble && pack.members.size() == 1 && is_known(pack, attempt)) known = attempt;
         return attempt;
     });
 }

@@ -20,6 +20,7 @@ class PackRunner {
     std::vector<Result> run(const Job& job, Pool::Seat& seat) const;
 
   private:
+    bool is_known(const Pack& alone, const Attempt& troubled) const;
     std::vector<Result> run_once(const Pack& pack, double timeout, Pool::Seat& seat) const;
     void run_again(const Pack& part, const Pack& whole, std::vector<Result>& results, double timeout,
                    Pool::Seat& seat) const;

@@ -124,6 +124,12 @@ bool Gate::expects_hang(std::string_view id) const {
                                [](const KnownBug* bug) { return expects(*bug, Status::Timeout); });
 }
 
+bool Gate::expects_trouble(std::string_view id) const {
+    return std::ranges::any_of(bugs_of(id), [](const KnownBug* bug) {
+        return bug->stops_builds || expects(*bug, Status::Crash) || expects(*bug, Status::Timeout);
+    });
+}
+
 void Gate::apply_baseline(Result& result, const Expected& expected) const {
     result.status = against(result.outcome, expected.status);
     if (result.status != result.outcome || is_fault(expected.status))

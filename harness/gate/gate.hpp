@@ -30,6 +30,8 @@ class Gate {
 
     bool skips(std::string_view id) const { return skips_.matches(id); }
     bool expects_hang(std::string_view id) const;
+    // A hang, a crash or a build error, which would take the case's pack with it.
+    bool expects_trouble(std::string_view id) const;
     // Sets the status and the note from the outcome.
     void apply(Result& result) const;
 

@@ -46,8 +46,8 @@ std::optional<Patterns> pattern_at(const Json& entry, const char* key) {
 }
 
 void read_entry(const Json& entry, KnownBug& bug) {
-    refuse_other_keys(
-        entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "source", "max_ulps"});
+    refuse_other_keys(entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "source",
+                              "max_ulps", "builds"});
     for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
     for (const Json& name : entry.at("statuses")) {
         const std::optional<Status> status = status_named(trim(name.get<std::string>()));
@@ -63,6 +63,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.languages = names_at(entry, "std", language_names);
     bug.evidence = pattern_at(entry, "evidence");
     bug.source = pattern_at(entry, "source");
+    bug.stops_builds = !entry.value("builds", true);
     if (entry.contains("max_ulps")) bug.max_ulps = entry["max_ulps"].get<double>();
 }
 
@@ -98,6 +99,7 @@ bool KnownBug::is_in(const Capabilities& device) const {
 
 bool KnownBug::explains(const Result& result) const {
     if (std::ranges::count(statuses, result.outcome) == 0) return false;
+    if (stops_builds && result.phase != "build") return false;
     // A whole random program has nearly everything in it.
     if (source && (result.cuts.empty() || !source->matches(result.source))) return false;
     if (max_ulps && (!result.worst_error || result.worst_error->ulps > *max_ulps)) return false;

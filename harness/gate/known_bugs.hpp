@@ -24,6 +24,8 @@ struct KnownBug {
     std::optional<Patterns> evidence;
     std::optional<Patterns> source;
     std::optional<double> max_ulps;
+    // Its cases do not build.
+    bool stops_builds = false;
 
     bool is_in(const Capabilities& device) const;
     // Of a case that the entry names.

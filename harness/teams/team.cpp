@@ -89,4 +89,15 @@ std::string filled(std::string code,
     return code;
 }
 
+bool has_word(std::string_view code, std::string_view word) {
+    const auto is_in_name = [&](size_t at) {
+        return at < code.size() &&
+               (std::isalnum(static_cast<unsigned char>(code[at])) != 0 || code[at] == '_');
+    };
+    for (size_t at = code.find(word); at != std::string_view::npos; at = code.find(word, at + 1)) {
+        if (!is_in_name(at - 1) && !is_in_name(at + word.size())) return true;
+    }
+    return false;
+}
+
 }  // namespace clcheck

@@ -75,4 +75,7 @@ std::string missing_sub_groups(const Capabilities& device);
 std::string filled(std::string code,
                    std::initializer_list<std::pair<std::string_view, std::string_view>> words);
 
+// Whether the code has this name, and not just as a part of another.
+bool has_word(std::string_view code, std::string_view word);
+
 }  // namespace clcheck

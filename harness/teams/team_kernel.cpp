@@ -8,19 +8,29 @@
 namespace clcheck {
 namespace {
 
-constexpr std::string_view ids = R"(
-    const uint lid = get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
-    const uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    const uint group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-    const uint gid = group * size + lid;
-)";
+// Each may use those before it. Which work-items form a sub-group is the driver's choice, so their data is
+// laid out in the order of their own ids.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> ids = {{
+    {"lid", "get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2))"},
+    {"size", "get_local_size(0) * get_local_size(1) * get_local_size(2)"},
+    {"group",
+     "get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2))"},
+    {"gid", "group * size + lid"},
+    {"lane", "get_sub_group_local_id()"},
+    {"slot", "get_sub_group_id() * get_max_sub_group_size() + lane"},
+    {"place", "group * size + slot"},
+}};
 
-// Which work-items form a sub-group is the driver's choice, so data is laid out in the order of their ids.
-constexpr std::string_view sub_group_ids = R"(    const uint lane = get_sub_group_local_id();
-    const uint slot = get_sub_group_id() * get_max_sub_group_size() + lane;
-    const uint place = group * size + slot;
-    if (gid == 0) *(global uint*)out = get_max_sub_group_size();
-)";
+// Only those in use: even an idle call changes what a compiler makes of the later ones.
+std::string with_ids(std::string statements, bool has_sub_groups) {
+    if (has_sub_groups)
+        statements.insert(0, "if (gid == 0) *(global uint*)out = get_max_sub_group_size();\n");
+    for (size_t index = has_sub_groups ? ids.size() : 4; index-- > 0;) {
+        const auto& [name, value] = ids[index];
+        if (has_word(statements, name)) statements.insert(0, text("const uint {} = {};\n", name, value));
+    }
+    return statements;
+}
 
 }  // namespace
 
@@ -84,10 +94,11 @@ std::string TeamKernel::source() const {
     const std::string& argument = parts_.front().script.local_argument;
     return text(
         "{}kernel void {}(global const uchar* in, global uchar* out, global const uint* at, uint turn, uint "
-        "member{}) {{{}{}{}{}}}\n",
+        "member{}) {{{}\n{}}}\n",
         declarations, name_, argument.empty() ? "" : ", " + argument, replace_all(locals, "\n", "\n    "),
-        ids, team_->has_sub_groups ? sub_group_ids : "",
-        indent(join(phases, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"), "    "));
+        indent(with_ids(join(phases, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"),
+                        team_->has_sub_groups),
+               "    "));
 }
 
 Trial TeamKernel::trial(const Stage::Setting& setting, const Part* only) const {

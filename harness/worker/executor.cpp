@@ -46,11 +46,14 @@ class GuardedMemory {
 };
 
 // The driver may use the memory until it has released the buffer, which it does when it likes.
-cl::Buffer at_page_end(const cl::Context& context, cl_mem_flags access, const Bytes& content) {
+cl::Buffer at_page_end(const cl::Context& context, const cl::CommandQueue& queue, cl_mem_flags access,
+                       const Bytes& content) {
     auto memory = std::make_unique<GuardedMemory>(content);
     cl::Buffer buffer(context, CL_MEM_USE_HOST_PTR | access, content.size(), memory->data);
     buffer.setDestructorCallback([](cl_mem, void* owned) { delete static_cast<GuardedMemory*>(owned); },
                                  memory.release());
+    // A simulator takes host memory for uninitialised.
+    queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, content.size(), content.data());
     return buffer;
 }
 
@@ -129,7 +132,7 @@ void Executor::run_on_device(const Trial& trial) {
         const cl_mem_flags access = written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
         // The content is only copied from, whatever the parameter's type says.
         buffers.push_back(trial.at_page_ends.contains(buffers.size())
-                              ? at_page_end(device_.context, access, content)
+                              ? at_page_end(device_.context, queue(0), access, content)
                               : cl::Buffer(device_.context, CL_MEM_COPY_HOST_PTR | access, content.size(),
                                            const_cast<uint8_t*>(content.data())));
     }

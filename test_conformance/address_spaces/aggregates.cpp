@@ -12,6 +12,8 @@ struct Layout {
         std::string path;
         Type type;
         size_t offset;
+        // Writing a lane of three may leave the fourth undefined, which a simulator reports at the next copy.
+        bool is_beside_padding;
     };
 
     std::string declaration;
@@ -20,26 +22,30 @@ struct Layout {
     std::vector<Field> fields{};
 };
 
-Layout random_vector(Random& random) {
+Layout random_vector(Random& random, bool is_scalar) {
     const Type element = integer_types[random.below(6)];
-    const VectorType type{element, random.one_in(2) ? 1 : random.pick(std::array{2U, 3U, 3U, 4U, 8U})};
+    const VectorType type{element,
+                          is_scalar || random.one_in(2) ? 1 : random.pick(std::array{2U, 3U, 3U, 4U, 8U})};
     Layout layout{type.name(), type.size(), type.size()};
     for (unsigned lane = 0; lane < type.width; ++lane)
-        layout.fields.push_back(
-            {type.width == 1 ? "" : text(".s{}", lane), element, size_t{lane} * size_of(element)});
+        layout.fields.push_back({type.width == 1 ? "" : text(".s{}", lane), element,
+                                 size_t{lane} * size_of(element), type.width == 3});
     return layout;
 }
 
 // The members of a union all start at 0. Only its largest is used, so that the copy must take all of it.
+// A packed record has no vector and only arrays of bytes: an element would be reached through a misaligned
+// pointer.
 Layout random_record(Random& random, bool is_union, bool is_packed, int depth) {
     Layout record{
         text("{}{} {{", is_union ? "union" : "struct", is_packed ? " __attribute__((packed))" : "")};
     const int members = random.between(2, 4);
     for (int index = 0; index < members; ++index) {
         const bool is_nested = depth > 0 && random.one_in(3);
-        const Layout member =
-            is_nested ? random_record(random, random.one_in(3), is_packed, depth - 1) : random_vector(random);
-        const size_t count = member.size <= 8 && random.one_in(3) ? random.pick(std::array{3, 5}) : 1;
+        const Layout member = is_nested ? random_record(random, random.one_in(3), is_packed, depth - 1)
+                                        : random_vector(random, is_packed);
+        const size_t count =
+            member.size <= (is_packed ? 1 : 8) && random.one_in(3) ? random.pick(std::array{3, 5}) : 1;
         const size_t alignment = is_packed ? 1 : member.alignment;
         const size_t offset = is_union ? 0 : aligned(record.size, alignment);
         record.declaration +=
@@ -49,10 +55,10 @@ Layout random_record(Random& random, bool is_union, bool is_packed, int depth) {
         if (is_union) record.fields.clear();
         record.size = offset + count * member.size;
         for (size_t element = 0; element < count; ++element) {
-            for (const auto& [path, type, within] : member.fields)
+            for (const auto& [path, type, within, is_beside_padding] : member.fields)
                 record.fields.push_back(
                     {text(".m{}{}{}", index, count == 1 ? "" : text("[{}]", element), path), type,
-                     offset + element * member.size + within});
+                     offset + element * member.size + within, is_beside_padding});
         }
     }
     record.declaration += " }";
@@ -73,6 +79,7 @@ Script record_script(const std::string& kind, unsigned number, std::string_view 
     } while (layout.size > 128);
     const size_t most = std::min<size_t>(group_size, context.device.max_group_size);
     std::vector<Layout::Field> changed = layout.fields;
+    std::erase_if(changed, [](const Layout::Field& field) { return field.is_beside_padding; });
     random.shuffle(changed);
     changed.resize(std::min<size_t>(changed.size(), 4));
     std::string changes;
@@ -102,7 +109,7 @@ Script record_script(const std::string& kind, unsigned number, std::string_view 
         while (bytes.size() < items * layout.size) bytes.push(stage.random.bits());
         Results results(bytes.size(), Allowed::anything(Type::UChar));
         const auto set = [&](const std::vector<Layout::Field>& fields, size_t start, uint64_t flipped) {
-            for (const auto& [path, type, offset] : fields) {
+            for (const auto& [path, type, offset, is_beside_padding] : fields) {
                 for (size_t at = start + offset; at < start + offset + size_of(type); ++at)
                     results[at] = Allowed::bits({Type::UChar, bytes[at].bits ^ flipped});
             }

@@ -128,18 +128,19 @@ Routine reduction(const Spelling& spelling, Type type, bool is_summed) {
     Routine routine{"", {type}, strided_inputs, tiles.size()};
     std::array<std::string, 4> parts;
     for (const auto& [tile, combiner] : tiles) {
-        parts[0] += text("$T own_{} = source[lid];\n", tile);
+        parts[0] += text("$T own_{} = {};\n", tile, is_summed ? "0" : "source[lid]");
         parts[1] += text("    own_{} = {};\n", tile,
                          filled(combiner.code, {{"$x", "own_" + tile}, {"$y", "source[k]"}}));
         parts[2] += text("{0}[lid] = own_{0};\n", tile);
         parts[3] += text("    result[{}] = {}[0];\n", routine.tiles.size(), tile);
         routine.tiles.push_back(tile);
     }
-    routine.body = text(
-        "{}for (uint k = lid + size; k < {} * size; k += size) {{\n{}}}\n{}$sync;{}\nif (lid == 0) {{\n{}}}",
-        parts[0], strided_inputs, parts[1], parts[2], with_merges(spelling.code, tiles), parts[3]);
+    routine.body =
+        text("{}for (uint k = lid; k < length; k += size) {{\n{}}}\n{}$sync;{}\nif (lid == 0) {{\n{}}}",
+             parts[0], parts[1], parts[2], with_merges(spelling.code, tiles), parts[3]);
     routine.model = [=](const Shape& shape, Random& random, std::vector<Scalar>& inputs, Results& results) {
-        Numbers given = draw(type, strided_inputs * shape.group_size(), is_summed, random);
+        Numbers given =
+            draw(type, strided_inputs * shape.group_size() - shape.group_size() / 2, is_summed, random);
         // Only one input has each extreme.
         for (int64_t& number : given) number = is_summed ? number : number / 2 + 1;
         for (const int64_t extreme :
@@ -148,6 +149,8 @@ Routine reduction(const Spelling& spelling, Type type, bool is_summed) {
         Numbers expected;
         for (const auto& [tile, combiner] : tiles)
             expected.push_back(std::accumulate(given.begin() + 1, given.end(), given[0], combiner.apply));
+        // What follows the length would spoil any of the results.
+        given.resize(strided_inputs * shape.group_size(), std::ranges::max(given) + 1);
         record(type, given, expected, inputs, results);
         results.resize(tiles.size() * shape.group_size());
     };
@@ -328,7 +331,7 @@ void add_algorithms(Team& team) {
     const std::vector<Type> types = {Type::Float, Type::Int,   Type::UChar, Type::Double, Type::UInt,
                                      Type::Short, Type::ULong, Type::Half,  Type::UShort};
     constexpr std::array<std::string_view, 4> memories = {"local", "argument", "local", "global"};
-    constexpr std::array<std::string_view, 4> indexes = {"size_t", "uint", "int", ""};
+    constexpr std::array<std::string_view, 5> indexes = {"calls", "size_t", "uint", "int", ""};
     size_t turn = 0;
     for (const Algorithm& algorithm : algorithms()) {
         const auto about = topic({algorithm.name, algorithm.family}, "synchronization-functions", statement);

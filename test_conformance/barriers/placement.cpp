@@ -16,9 +16,20 @@ std::vector<size_t> plane_of(size_t size) {
     return {size / rows, rows};
 }
 
+std::string with_ids(const std::string& body, std::string_view index) {
+    if (index != "calls")
+        return text("const {} lid = get_local_id(0), size = get_local_size(0);\n{}", index, body);
+    std::string spelt = replace_all(body, "lid", "get_local_id(0)");
+    for (const char* before : {" ", "(", ")", "["})
+        spelt = replace_all(spelt, text("{}size", before), text("{}get_local_size(0)", before));
+    return replace_all(spelt, "get_local_size(0)_t", "size_t");
+}
+
 void fill(const Routine& routine, bool skips, std::string_view memory, Stage& stage) {
     Column given(Type::UInt);
     given.push(2);
+    given.push(routine.inputs * stage.shape.group_size() - stage.shape.group_size() / 2);
+    given.push(stage.shape.group_size());
     Column inputs(routine.type.element);
     Results results;
     for (size_t group = 0; group < stage.shape.groups(); ++group) {
@@ -47,12 +58,12 @@ const std::vector<Placement>& placements() {
     static const std::vector<Placement> all = {
         {"buffer", "$body"},
         {"in_loop", "for (uint pass = 0; pass < given[0]; ++pass) {\n$body    $sync;\n}"},
-        {"in_branch", "if (given[1 + group]) {\n$body} else {\n    $sync;\n}", true},
-        {"after_return", "if (!given[1 + group]) return;\n$body", true},
+        {"in_branch", "if (given[3 + get_group_id(0)]) {\n$body} else {\n    $sync;\n}", true},
+        {"after_return", "if (!given[3 + get_group_id(0)]) return;\n$body", true},
         {"in_function", "$body", false, true},
         {"in_loop_with_exits",
          "for (uint pass = 0;; ++pass) {\n    $sync;\n    if (pass > given[0]) break;\n    if (pass == 1 || "
-         "!given[1 + group]) continue;\n$body}",
+         "!given[3 + get_group_id(0)]) continue;\n$body}",
          true},
     };
     return all;
@@ -75,17 +86,17 @@ Script placed(const Routine& routine, const Placement& placement, const Sharing&
     if (context.level >= Level::Full) sizes.insert(sizes.end(), {1, 7, 251, largest});
 
     Script script;
+    // It asks for no size: a call that comes first changes what a compiler makes of the routine's own.
     std::string opening = text(
-        "global const uint* const given = (global const uint*)$in0;\n"
-        "global const $T* const source = (global const $T*)$in1 + group * size * {};\n"
-        "global $T* const result = (global $T*)$out0 + group * size * {};\n",
+        "global const uint* const given = (global const uint*)$in0;\nconst uint length = given[1];\n"
+        "global const $T* const source = (global const $T*)$in1 + get_group_id(0) * given[2] * {};\n"
+        "global $T* const result = (global $T*)$out0 + get_group_id(0) * given[2] * {};\n",
         routine.inputs, routine.outputs);
     const bool has_own_ids = !sharing.index.empty() && !routine.is_planar;
-    const std::string ids =
-        has_own_ids ? text("const {} lid = get_local_id(0), size = get_local_size(0);\n", sharing.index) : "";
-    std::string parameters =
-        text("global const $T* source, global $T* result{}", has_own_ids ? "" : ", uint lid, uint size");
-    std::string arguments = has_own_ids ? "source, result" : "source, result, lid, size";
+
+    std::string parameters = text("global const $T* source, global $T* result, uint length{}",
+                                  has_own_ids ? "" : ", uint lid, uint size");
+    std::string arguments = has_own_ids ? "source, result, length" : "source, result, length, lid, size";
     for (size_t index = 0; index < routine.tiles.size(); ++index) {
         const std::string& tile = routine.tiles[index];
         const std::string pointer = text("{} $T* const {}", is_global ? "global" : "local", tile);
@@ -94,15 +105,16 @@ Script placed(const Routine& routine, const Placement& placement, const Sharing&
         if (sharing.memory == "local") {
             script.locals += text("local $T {}[{}];\n", tile, capacity * routine.tile_elements);
         } else {
-            opening += text("{} = {} + size * {};\n", pointer,
-                            is_global ? text("(global $T*)$out1 + group * size * {}",
+            opening += text("{} = {} + given[2] * {};\n", pointer,
+                            is_global ? text("(global $T*)$out1 + get_group_id(0) * given[2] * {}",
                                              routine.tiles.size() * routine.tile_elements)
                                       : "shared",
                             index * routine.tile_elements);
         }
     }
     if (sharing.memory == "argument") script.local_argument = "local $T* shared";
-    std::string body = ids + std::string(trim(routine.body)) + "\n";
+    std::string body = std::string(trim(routine.body)) + "\n";
+    if (has_own_ids) body = with_ids(body, sharing.index);
     if (placement.is_called) {
         script.declarations = text("void $work({}) {{\n{}}}", parameters, indent(body, "    "));
         body = text("$work({});\n", arguments);

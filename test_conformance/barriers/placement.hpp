@@ -7,7 +7,8 @@ namespace clcheck {
 // Where in a kernel the statements with the barriers stand. Each is a variant.
 struct Placement {
     std::string_view name;
-    // Around `$body`. `given` has the number 2, and for each group whether it takes part.
+    // Around `$body`. `given` has the number 2, the length, the size of a group, and for each group whether
+    // it takes part.
     const char* code;
     // Some groups do nothing.
     bool skips = false;
@@ -20,6 +21,7 @@ const std::vector<Placement>& placements();
 // Statements that every work-item of a group runs, and that may run again with the same result.
 struct Routine {
     // `source` and `result` point to the group's first input and output, of the type `$T`.
+    // `length` is how many inputs the group has, but for half a group's size.
     std::string body;
     VectorType type;
     // For each work-item.
@@ -39,7 +41,8 @@ struct Sharing {
     std::string_view memory = "local";
     std::string_view barrier = "barrier";
     bool names_scope = false;
-    // The type of `lid` and `size`, straight from the work-item functions; empty for the linear ones.
+    // The type of `lid` and `size`, straight from the work-item functions; "calls" for a call at each use;
+    // empty for the linear ones.
     std::string_view index{};
 };
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "harness/base/text.hpp"
+#include "harness/teams/team.hpp"
 #include "test_conformance/idioms/idiom.hpp"
 #include "test_conformance/suites.hpp"
 
@@ -9,24 +10,13 @@ namespace {
 
 constexpr unsigned sampling = 8;
 
-std::set<std::string_view> words_of(std::string_view statements) {
-    std::set<std::string_view> words;
-    const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    for (size_t start = 0, end = 0; start < statements.size(); start = end + 1) {
-        for (end = start; end < statements.size() && is_in_word(statements[end]);) ++end;
-        words.insert(statements.substr(start, end - start));
-    }
-    return words;
-}
-
 // A function with the terms that the statements use.
 Code code_for(const Idiom& idiom, const Overload& overload) {
     const Type type = overload.gentype.element;
     const Type with_sign = signed_of(type);
-    const std::set<std::string_view> words = words_of(idiom.statements);
     std::string terms = "    typedef $T U;\n";
     const auto define = [&](std::string_view word, const std::string& line) {
-        terms += words.contains(word) ? text("    {};\n", line) : "";
+        terms += has_word(idiom.statements, word) ? text("    {};\n", line) : "";
     };
     define("S", text("typedef {} S", name_of(with_sign)));
     define("P", text("typedef {} P", name_of(std::max(type, Type::UInt))));
@@ -117,9 +107,8 @@ void add_floating_idioms(Suite& suite) {
 
 void add_family(Suite& suite, const std::string& family, const std::vector<Idiom>& idioms, float cost) {
     for (const Idiom& idiom : idioms) {
-        const std::set<std::string_view> words = words_of(idiom.statements);
         const auto has = [&](std::string_view plain, std::string_view with_sign) {
-            return words.contains(plain) || words.contains(with_sign);
+            return has_word(idiom.statements, plain) || has_word(idiom.statements, with_sign);
         };
         const size_t arity = has("z", "sz") ? 3 : has("y", "sy") ? 2 : 1;
         std::vector<Type> types = {Type::UChar, Type::UShort, Type::UInt, Type::ULong};

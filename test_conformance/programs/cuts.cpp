@@ -21,9 +21,6 @@ enum Action : uint32_t {
 constexpr uint32_t cut_of(uint32_t number, uint32_t action) { return number * Actions + action; }
 
 bool is_observation(const Statement& statement) { return statement.kind == Statement::Kind::Observe; }
-bool stores(const Statement& statement) {
-    return statement.kind == Statement::Kind::Assign || statement.kind == Statement::Kind::Exchange;
-}
 
 template <typename Predicate>
 bool erase_statements(Block& block, const Predicate& is_doomed) {
@@ -52,7 +49,7 @@ void drop_dead_code(Tree& tree) {
             const bool nests =
                 statement.kind == Statement::Kind::If || statement.kind == Statement::Kind::Loop;
             return nests ? statement.body.empty() && statement.otherwise.empty()
-                         : stores(statement) && !is_read[statement.variable];
+                         : statement.stores() && !is_read[statement.variable];
         });
     }
 }

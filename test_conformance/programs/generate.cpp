@@ -43,7 +43,7 @@ class Generator {
     }
 
     Tree generate() {
-        constexpr size_t statements = 10;
+        constexpr size_t statements = 12;
         Machine machine(tree_, device_);
         for (size_t tries = 0; tree_.statements.size() < statements && tries < 10 * statements; ++tries) {
             const Block next = {statement({2, true, false})};
@@ -52,7 +52,11 @@ class Generator {
             machine = std::move(trial);
             tree_.statements.push_back(next.front());
         }
-        for (size_t variable = 0; variable < tree_.variables.size(); ++variable) observe(variable);
+        std::set<size_t> changed;
+        for_each_statement(tree_.statements, [&](const Statement& each) {
+            if (each.stores()) changed.insert(each.variable);
+        });
+        for (const size_t variable : changed) observe(variable);
         return tree_;
     }
 
@@ -115,7 +119,7 @@ class Generator {
         declare({{Type::UInt}, Variable::Role::LocalId});
         declare({{Type::UInt}, Variable::Role::GroupId, 1, true});
         for (const VectorType type : types_) {
-            for (int copy = kind_.has_vectors ? 1 : 2; copy > 0; --copy) declare({type});
+            for (int copy = 0; copy < 2; ++copy) declare({type});
         }
         for (int array = kind_.has_arrays ? 2 : 0; array > 0; --array) {
             const VectorType type = random_.pick(types_);
@@ -132,7 +136,9 @@ class Generator {
                 (variable.role != Variable::Role::Counter || open_counters_.contains(index)))
                 fitting.push_back(index);
         }
-        return fitting.empty() ? std::nullopt : std::optional(random_.pick(fitting));
+        // A variable against itself leaves little to compute.
+        if (fitting.size() > 1 && !random_.one_in(8)) std::erase(fitting, last_picked_);
+        return fitting.empty() ? std::nullopt : std::optional(last_picked_ = random_.pick(fitting));
     }
 
     Expression literal(VectorType type) {
@@ -181,7 +187,7 @@ class Generator {
     }
 
     Expression expression(VectorType type, bool is_uniform, size_t depth) {
-        if (depth == 0 || random_.one_in(8)) return read(type, is_uniform, depth);
+        if (depth == 0 || (depth < most_depth && random_.one_in(4))) return read(type, is_uniform, depth);
         const auto& choices = callables_.at(type);
         while (true) {
             const std::vector<Callable>& family = choices[random_.below(choices.size())];
@@ -256,8 +262,7 @@ class Generator {
 
     void observe(size_t variable) {
         const Variable& declared = tree_.variables[variable];
-        for (size_t element = 0; element < declared.length && declared.role <= Variable::Role::Array;
-             ++element) {
+        for (size_t element = 0; element < declared.length; ++element) {
             Expression value{Expression::Kind::Read, declared.type, ++nodes_, {}, {}, variable};
             if (declared.role == Variable::Role::Array)
                 value.operands = {
@@ -275,6 +280,7 @@ class Generator {
     Tree tree_;
     std::set<size_t> open_counters_;
     uint32_t nodes_ = 0;
+    size_t last_picked_ = 0;
 };
 
 }  // namespace

@@ -12,8 +12,7 @@ class Printer {
     Listing print() {
         std::vector<bool> is_used = read_variables(tree_);
         for_each_statement(tree_.statements, [&](const Statement& statement) {
-            if (statement.kind == Statement::Kind::Assign || statement.kind == Statement::Kind::Exchange)
-                is_used[statement.variable] = true;
+            if (statement.stores()) is_used[statement.variable] = true;
         });
         for (size_t variable = 0; variable < is_used.size(); ++variable) {
             if (is_used[variable] && tree_.variables[variable].role <= Variable::Role::Array)
@@ -108,7 +107,10 @@ class Printer {
             case Statement::Kind::Observe:
                 listing_.outputs.push_back(&statement);
         }
-        return text("((global {}*)$out{})[gid] = {};", type.name(), listing_.outputs.size() - 1, value);
+        const size_t output = listing_.outputs.size() - 1;
+        if (type.width == 3)
+            return text("vstore3({}, gid, (global {}*)$out{});", value, name_of(type.element), output);
+        return text("((global {}*)$out{})[gid] = {};", type.name(), output, value);
     }
 
     const Tree& tree_;

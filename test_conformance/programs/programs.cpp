@@ -43,14 +43,29 @@ struct Subject {
 };
 
 // Three lanes take the room of four.
-template <typename Value>
-std::vector<Value> padded(const std::vector<Value>& lanes, unsigned width, const Value& padding) {
-    std::vector<Value> all;
+Column padded(VectorType type, const std::vector<Scalar>& lanes) {
+    Column column(type.element);
     for (size_t index = 0; index < lanes.size(); ++index) {
-        all.push_back(lanes[index]);
-        if (width == 3 && index % 3 == 2) all.push_back(padding);
+        column.push(lanes[index].bits);
+        if (type.width == 3 && index % 3 == 2) column.push(0);
     }
-    return all;
+    return column;
+}
+
+// A whole program has too many inputs for them to tell anything.
+Describe inputs_of(const std::shared_ptr<const Tree>& tree, std::vector<size_t> inputs, unsigned width) {
+    if (inputs.size() > 3) inputs.clear();
+    return [=](size_t index) {
+        const size_t item = index / width;
+        std::string words = text("work-item {}, lane {}", item, index % width);
+        for (const size_t variable : inputs) {
+            const size_t count = tree->variables[variable].length * tree->variables[variable].type.width;
+            words += text("; v{} =", variable);
+            for (size_t at = item * count; at < (item + 1) * count; ++at)
+                words += " " + describe(tree->inputs[variable][at]);
+        }
+        return words;
+    };
 }
 
 void fill(Tree tree, Stage& stage) {
@@ -61,33 +76,16 @@ void fill(Tree tree, Stage& stage) {
     if (!machine.run(tree.statements))
         throw std::logic_error("a random program is undefined at this group size");
     const Listing listing = listing_of(tree);
-    for (const size_t variable : listing.inputs) {
-        const VectorType type = tree.variables[variable].type;
-        Column column(type.element);
-        for (const Scalar value : padded(tree.inputs[variable], type.width, {})) column.push(value.bits);
-        stage.input(column);
-    }
+    for (const size_t variable : listing.inputs)
+        stage.input(padded(tree.variables[variable].type, tree.inputs[variable]));
+    const auto kept = std::make_shared<const Tree>(tree);
     for (const Statement* statement : listing.outputs) {
         const VectorType type = statement->operands[0].type;
         Results results;
         for (const std::optional<Scalar>& value : machine.observed[statement->number])
             results.push_back(value ? std::optional(Allowed::bits(*value)) : std::nullopt);
         results.resize(tree.items * type.width);
-        stage.output(type.element,
-                     padded<std::optional<Allowed>>(results, type.width, Allowed::anything(type.element)),
-                     [tree = std::make_shared<Tree>(tree), inputs = listing.inputs, type](size_t index) {
-                         const size_t item = index / type.padded_width();
-                         std::string words = text("work-item {}, lane {}", item, index % type.padded_width());
-                         // A whole program has too many to tell anything.
-                         for (const size_t variable : inputs.size() <= 3 ? inputs : std::vector<size_t>()) {
-                             const size_t count =
-                                 tree->variables[variable].length * tree->variables[variable].type.width;
-                             words += text("; v{} =", variable);
-                             for (size_t at = item * count; at < (item + 1) * count; ++at)
-                                 words += " " + describe(tree->inputs[variable][at]);
-                         }
-                         return words;
-                     });
+        stage.output(type.element, std::move(results), inputs_of(kept, listing.inputs, type.width));
     }
 }
 

@@ -62,6 +62,8 @@ struct Statement {
     std::optional<unsigned> lane{};
     std::vector<Statement> body{};
     std::vector<Statement> otherwise{};
+
+    bool stores() const { return kind == Kind::Assign || kind == Kind::Exchange; }
 };
 
 using Block = std::vector<Statement>;

@@ -5,7 +5,12 @@
 namespace clcheck {
 namespace {
 
-constexpr std::array<uint32_t, 6> dimensions = {0, 1, 2, 3, 64, 0xffffffff};
+using Dimensions = std::array<uint32_t, 3>;
+
+// Those that no launch has are variants of their own, so that they hide nothing.
+Dimensions dimensions_of(std::string_view variant) {
+    return variant.ends_with("out_of_range") ? Dimensions{3, 64, 0xffffffff} : Dimensions{0, 1, 2};
+}
 
 // One work-item along one dimension. As it stands, it is what a dimension out of range gives.
 struct Axis {
@@ -89,7 +94,7 @@ if (x < given[3] && y < given[4] && z < given[5]) {
 $calls}
 )";
 
-void fill(const Query& query, size_t calls, Stage& stage) {
+void fill(const Query& query, size_t calls, Dimensions dimensions, Stage& stage) {
     std::vector<uint64_t> given;
     const Item first = item_of(stage.shape, 0);
     for (size_t axis = 0; axis < 6; ++axis)
@@ -99,11 +104,11 @@ void fill(const Query& query, size_t calls, Stage& stage) {
     Results halves;
     for (size_t index = 0; index < stage.shape.items() * calls; ++index) {
         const Item item = item_of(stage.shape, index / calls);
-        const uint64_t value = query.value(item, item.axes[std::min<size_t>(index % calls, 3)]);
+        const uint64_t value = query.value(item, item.axes[std::min(dimensions[index % calls], 3U)]);
         for (const uint64_t half : {value & 0xffffffff, value >> 32})
             halves.push_back(Allowed::bits({Type::UInt, half}));
     }
-    stage.output(Type::UInt, std::move(halves), [calls](size_t index) {
+    stage.output(Type::UInt, std::move(halves), [calls, dimensions](size_t index) {
         return text("{}work-item {}, the {} 32 bits",
                     calls == 1 ? "" : text("dimension {}, ", dimensions[index / 2 % calls]),
                     index / 2 / calls, index % 2 == 0 ? "low" : "high");
@@ -111,19 +116,21 @@ void fill(const Query& query, size_t calls, Stage& stage) {
 }
 
 Script script_of(const Query& query, std::string_view variant, const Capabilities& device) {
+    const Dimensions dimensions = dimensions_of(variant);
     const size_t calls = query.takes_dimension ? dimensions.size() : 1;
     std::string statements;
     for (size_t call = 0; call < calls; ++call) {
-        const std::string value = filled(
-            variant == "driver_sized" ? query.for_any_groups : "$call",
-            {{"$call", text("{}({})", query.name, query.takes_dimension ? "$d" : "")},
-             {"$size", device.language >= 200 ? "get_enqueued_local_size($d)" : "get_local_size($d)"},
-             {"$d", variant == "literal" ? text("{}u", dimensions[call]) : text("given[{}]", 6 + call)}});
+        const std::string value =
+            filled(variant == "driver_sized" ? query.for_any_groups : "$call",
+                   {{"$call", text("{}({})", query.name, query.takes_dimension ? "$d" : "")},
+                    {"$size", device.language >= 200 ? "get_enqueued_local_size($d)" : "get_local_size($d)"},
+                    {"$d", variant.starts_with("literal") ? text("{}u", dimensions[call])
+                                                          : text("given[{}]", 6 + call)}});
         statements += text("    {{ const size_t r = {}; halves[{}] = r; halves[{}] = r >> 16 >> 16; }}\n",
                            value, 2 * call, 2 * call + 1);
     }
     return {{filled(located, {{"$count", std::to_string(calls)}, {"$calls", statements}})},
-            [&query, calls](Stage& stage) { fill(query, calls, stage); }};
+            [=, &query](Stage& stage) { fill(query, calls, dimensions, stage); }};
 }
 
 Shape from(std::vector<size_t> offset, Shape shape) {
@@ -168,7 +175,7 @@ std::string missing_non_uniform_groups(const Capabilities& device) {
 void add_queries(Catalogue& catalogue, std::string_view variant, Shapes shapes) {
     Team team{std::move(shapes)};
     for (const Query& query : queries) {
-        if (variant == "literal" && !query.takes_dimension) continue;
+        if ((variant == "literal" || variant.ends_with("out_of_range")) && !query.takes_dimension) continue;
         team.pieces.push_back(
             {case_id("work_items", query.name, query.takes_dimension ? "uint" : "void", variant),
              variant == "buffer" ? Level::Smoke : Level::Quick, 2,
@@ -243,6 +250,10 @@ void add_sub_group_queries(Catalogue& catalogue, std::string_view variant, Shape
 void add_work_items(Catalogue& catalogue) {
     add_queries(catalogue, "buffer", even_shapes);
     add_queries(catalogue, "literal", even_shapes);
+    for (const char* variant : {"out_of_range", "literal_out_of_range"})
+        add_queries(catalogue, variant, [](const Limits& limits) {
+            return std::vector{from({1, 2, 3}, limits.grid({2, 3, 2}, {2, 2, 3}))};
+        });
     add_queries(catalogue, "far", far_shapes);
     add_queries(catalogue, "non_uniform", non_uniform_shapes);
     add_queries(catalogue, "driver_sized", driver_sized_shapes);

@@ -48,7 +48,7 @@ def test_bad_plan_is_refused_before_anything_runs(clcheck, plan, message):
 
 @pytest.mark.parametrize("level", ["quick", "full"])
 def test_shipped_plan_holds_every_case_of_its_level(clcheck, level):
-    rows = runpy.run_path(str(SCRIPT))["read_plan"](level)
+    rows = [row for row in runpy.run_path(str(SCRIPT))["read_plan"](level) if not row.arguments[0].startswith("--")]
     assert sorted(case for row in rows for case in clcheck.list(*row.arguments)) == sorted(
         clcheck.list("--level", level))
 

@@ -15,7 +15,11 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 driving = importlib.import_module("driving")
-LISTS = [importlib.import_module(name) for name in ("exact", "floating")]
+LISTS = [importlib.import_module(name) for name in ("exact", "floating", "together")]
+
+
+def harm(result):
+    return result["wrong"], result["status"] == "Fail"
 
 
 def verdict(mutation, is_fault):
@@ -25,16 +29,18 @@ def verdict(mutation, is_fault):
         clcheck = driving.Clcheck(folder, driving.pinned_driver(folder))
         selector = f"{mutation.overload}.*" if mutation.level == "quick" else f"{mutation.overload}.{mutation.variant}"
         options = [selector, "-j", 1, "--repro-seconds", 0]
-        before = clcheck.run(*options, "--dump-kernels", "kernels", level=mutation.level)
+        setting = mutation.emulation.setting if mutation.emulation else {"faults": []}
+        before = clcheck.run(*options, "--dump-kernels", "kernels", level=mutation.level, **setting)
         if before.code == 2:
             return before.stderr.strip()
         if not any(re.search(mutation.find, path.read_text()) for path in (folder / "kernels").iterdir()):
             return "the source has nothing to rewrite"
-        after = clcheck.run(*options, level=mutation.level, faults=[mutation.as_fault()]).results
+        setting["faults"].append(mutation.as_fault())
+        after = clcheck.run(*options, level=mutation.level, **setting).results
         for result in after.values():
-            if "phase" in result:
+            if "phase" in result and "phase" not in before.results[result["id"]]:
                 return f"{result['id']}: {result['reason']}\n{result.get('build_log', '')}"
-        worse = [result for case, result in after.items() if result["wrong"] > before.results[case]["wrong"]]
+        worse = [result for case, result in after.items() if harm(result) > harm(before.results[case])]
     if is_fault:
         return None if worse else "SURVIVED"
     return f"ACCUSED: {worse[0]['id']}: {worse[0]['mismatches'][0]}" if worse else None

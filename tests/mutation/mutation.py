@@ -16,6 +16,7 @@ class Mutation:
     # For an operator or a swizzle: how the source writes it, with a group for each operand.
     written: str = r"\w+\((.*)\)"
     level: str = "quick"
+    emulation = None
 
     @property
     def find(self):
@@ -32,3 +33,19 @@ class Mutation:
 def infix(symbol):
     """An operand is a variable, or a constant whose spaces are all inside parentheses."""
     return rf"(\w+|\(.*\)) {re.escape(symbol)} (\w+|\(.*\))"
+
+
+@dataclass
+class Rewrite:
+    """A change to the kernel of a case that is no single call."""
+
+    overload: str
+    what: str
+    find: str
+    replace: str
+    # What the driver is given first, where it may lack the feature.
+    emulation: object = None
+    level: str = "quick"
+
+    def as_fault(self):
+        return {"action": "rewrite", "find": self.find, "replace": self.replace}

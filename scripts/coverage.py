@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""Prints docs/coverage.md: the specification's built-ins against the cases that the given clcheck lists."""
+
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+INVENTORY = Path(__file__).resolve().parents[1] / "test_conformance/inventory.txt"
+WIDTH = re.compile(r"(?<=[a-z])(2|3|4|8|16)(?=_|$)")
+
+HEAD = """# Coverage
+
+`scripts/coverage.py build/clcheck` writes this page from the catalogue and
+[the list of built-ins](../test_conformance/inventory.txt). The host API is not covered.
+
+## Covered
+
+| Section of the specification | Functions | Suites | Cases in `quick` | In `full` |
+|---|--:|---|--:|--:|"""
+
+
+def cases_by_function(clcheck: str, level: str) -> dict[str, set[str]]:
+    cases = defaultdict(set)
+    for case in subprocess.check_output([clcheck, "list", "--level", level], text=True).split():
+        function = case.split(".")[1]
+        for name in (function, WIDTH.sub("", function), re.sub(r"^(convert_[a-z]+).*", r"\1", function)):
+            cases[name].add(case)
+    return cases
+
+
+def main() -> None:
+    quick, full = (cases_by_function(sys.argv[1], level) for level in ("quick", "full"))
+    covered, missing = [], []
+    for section, listed in re.findall(r"^\[(.*)\]\n([^\[]*)", INVENTORY.read_text("utf-8"), re.MULTILINE):
+        names = listed.split()
+        in_quick, in_full = ({case for name in names for case in cases[name]} for cases in (quick, full))
+        absent = [f"`{name}`" for name in names if not quick[name]]
+        suites = ", ".join(sorted({f"`{case.split('.')[0]}`" for case in in_full}))
+        if in_quick:
+            covered.append(f"| {section} | {len(names) - len(absent)} of {len(names)} | {suites} | "
+                           f"{len(in_quick):,} | {len(in_full):,} |")
+        if absent:
+            missing.append(f"| {section} | {', '.join(absent)} |")
+    print(HEAD, *covered, "\n## Not covered\n\n| Section of the specification | Functions |\n|---|---|", *missing,
+          sep="\n")
+
+
+if __name__ == "__main__":
+    main()

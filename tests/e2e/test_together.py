@@ -1,0 +1,72 @@
+"""The suites in which work-items work together, and the random programs."""
+
+import json
+import subprocess
+import sys
+
+import emulation
+import pytest
+from driving import CLCHECK, ROOT, rewrite
+
+LOST_UPDATE = rewrite(r"(time\];\n.*\n *const uint r = )(atomic_xchg\(p, x\))", r"\1gid == 7 && time == 1 ? *p : \2")
+
+
+@pytest.mark.parametrize("feature, selectors", [
+    (emulation.WORK_GROUPS, ["work_group_scan_exclusive.*int.buffer", "work_group_all.int.buffer"]),
+    (emulation.SUB_GROUPS, ["sub_group_scan_inclusive.*int.buffer", "get_sub_group_size.void.buffer"]),
+    (emulation.EXTENDED_COPIES, ["async_work_group_copy_2D2D", "async_work_group_copy_3D3D", "async_work_group_copy_fence"]),
+], ids=["work-groups", "sub-groups", "copies"])
+def test_right_implementation_of_an_optional_feature_passes(clcheck, feature, selectors):
+    assert set(clcheck.run(*selectors, **feature.setting).statuses.values()) == {"Pass"}
+
+
+@pytest.mark.parametrize("case, spoiler", [
+    ("atomics.atomic_xchg.uint_local.buffer", LOST_UPDATE),
+    ("printf.printf.int.signed_d", rewrite("%d", "%u")),
+    ("vload_vstore.vload3.int3_global.page_end", rewrite(r"vload3\(i, data \+ first\)",
+                                                         "(*(volatile global int*)&data[first + 3 * i + 3], \\0)")),
+])
+def test_reproducer_tells_a_faulty_driver_from_a_right_one(clcheck, tmp_path, case, spoiler):
+    run = clcheck.run(case, faults=[spoiler])
+    assert run.code == 1, run
+    subprocess.run(["cc", "-Wall", "-Werror", run.out / run.results[case]["reproducer"], "-lOpenCL", "-o",
+                    tmp_path / "repro"], check=True)
+    assert clcheck.execute([tmp_path / "repro"], faults=[spoiler]).code == 1
+    assert clcheck.execute([tmp_path / "repro"]).code == 0
+
+
+def test_printf_to_another_stream_only_warns(clcheck):
+    run = clcheck.run("printf.printf.int.signed_d", faults=[rewrite(r"printf\(.*\);", ";")])
+    assert (run.code, set(run.statuses.values())) == (0, {"Warn"})
+
+
+def test_printf_is_captured_in_process_too(clcheck):
+    run = clcheck.run("printf.printf.int.signed_d", "--in-process")
+    assert run.code == 0 and "<1>" not in run.stdout
+
+
+def test_failing_program_is_reduced_and_a_known_bug_may_name_what_is_left(clcheck):
+    case, spoiler = "programs.scalars.n0001.buffer", rewrite(r" \^ ", " | ")
+    result = clcheck.run(case, faults=[spoiler]).results[case]
+    assert result["status"] == "Fail" and " ^ " in result["source"] and result["source"].count("\n") <= 8
+    for source, status in [(r"\^", "ExpectedFail"), ("popcount.*popcount.*popcount", "Fail")]:
+        known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
+            {"cases": ["programs"], "statuses": ["Fail"], "reason": "xor", "source": source}]}))
+        assert clcheck.run(case, "--known", known, faults=[spoiler]).statuses == {case: status}
+
+
+def test_fuzz_stops_in_time_and_keeps_the_seed_that_failed(clcheck, tmp_path):
+    run = clcheck("fuzz", "--minutes", 0.001, "--seed", 900, "--repro-seconds", 0, "--out", "found", "-j", 1,
+                  faults=[rewrite(r"\[gid\] = v\d+", r"\0 + 1")])
+    assert run.code == 1 and run.stdout.endswith("Fuzzed with 1 seed from 900: failures in found/seed-900\n")
+    results = (tmp_path / "found/seed-900/results.jsonl").read_text().splitlines()
+    assert 0 < len(results) < 100 and all("--seed 900" in json.loads(line).get("rerun", "--seed 900") for line in results)
+    assert clcheck("fuzz").code == 2
+
+
+def test_coverage_page_is_current_and_lacks_only_what_it_says(clcheck):
+    page = clcheck.execute([sys.executable, ROOT / "scripts/coverage.py", CLCHECK]).stdout
+    assert page == (ROOT / "docs/coverage.md").read_text()
+    missing = page.split("## Not covered")[1]
+    assert [line.split("|")[1].strip() for line in missing.splitlines() if "`" in line] == [
+        "image-read-and-write-functions", "pipe-functions", "enqueuing-kernels", "kernel-clock-functions"]

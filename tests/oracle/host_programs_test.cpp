@@ -1,0 +1,131 @@
+#include <dlfcn.h>
+
+#include <barrier>
+#include <thread>
+
+#include "harness/base/files.hpp"
+#include "harness/base/text.hpp"
+#include "tests/unit/support.hpp"
+
+// The random programs, compiled for the host under UBSan and run on their own inputs with a thread for each
+// work-item. PoCL's library supplies the built-ins. The evaluator runs under UBSan too, as all of this
+// target.
+namespace {
+
+thread_local std::array<size_t, 4> ids;
+thread_local std::barrier<>* group_barrier;
+
+}  // namespace
+
+extern "C" size_t host_id(unsigned which, unsigned dimension) {
+    return dimension == 0 ? ids[which] : which % 2;
+}
+extern "C" void host_barrier() { group_barrier->arrive_and_wait(); }
+
+namespace clcheck {
+namespace {
+
+constexpr const char* prelude = R"(
+size_t host_id(uint which, uint dimension);
+void host_barrier(void);
+#define get_local_id(d) host_id(0, d)
+#define get_local_size(d) host_id(1, d)
+#define get_group_id(d) host_id(2, d)
+#define get_num_groups(d) host_id(3, d)
+#define barrier(flags) host_barrier()
+)";
+
+const Path library = "/usr/share/pocl/kernel-x86_64-pc-linux-gnu-sse2.bc";
+
+class HostRunner : public Runner {
+  public:
+    explicit HostRunner(const std::string& source) {
+        write_file(folder_.path() / "programs.cl", prelude + source);
+        const std::string command = text(
+            "cd {} && clang-15 -x cl -cl-std=CL1.2 -cl-no-stdinc -include {} -include opencl-c.h -Xclang "
+            "-mlink-builtin-bitcode "
+            "-Xclang {} -O0 -w -fsanitize=undefined,float-cast-overflow -fsanitize-trap=all -fPIC -shared "
+            "programs.cl -o programs.so",
+            shell_quote(folder_.path().string()),
+            (library.parent_path() / "include/_builtin_renames.h").string(), library.string());
+        if (std::system(command.c_str()) == 0)
+            module_ = dlopen((folder_.path() / "programs.so").c_str(), RTLD_LAZY);
+        if (module_ == nullptr) throw std::runtime_error("cannot build or load " + command);
+    }
+
+    size_t group_limit(const std::string& /*kernel*/) override { return 256; }
+
+    void run(const Trial& trial) override {
+        struct alignas(Trial::alignment) Block {
+            std::array<uint8_t, Trial::alignment> bytes;
+        };
+        std::vector<std::vector<Block>> buffers;
+        for (const Trial::Buffer& buffer : trial.buffers)
+            std::memcpy(buffers.emplace_back(buffer.content.size() / sizeof(Block) + 1).data(),
+                        buffer.content.data(), buffer.content.size());
+        const Launch& launch = trial.launches.at(0);
+        const auto kernel = reinterpret_cast<void (*)(void*, void*, void*, unsigned, unsigned)>(
+            dlsym(module_, launch.kernel.c_str()));
+        const size_t size = launch.local.at(0);
+        for (size_t group = 0; group < launch.global[0] / size; ++group) {
+            std::barrier barrier(static_cast<ptrdiff_t>(size));
+            std::vector<std::jthread> items;
+            for (size_t item = 0; item < size; ++item) {
+                items.emplace_back([&, item] {
+                    ids = {item, size, group, launch.global[0] / size};
+                    group_barrier = &barrier;
+                    kernel(buffers[0].data(), buffers[1].data(), buffers[2].data(), 0, 0);
+                });
+            }
+        }
+        ++launches;
+    }
+
+    size_t launches = 0;
+
+  private:
+    TemporaryFolder folder_;
+    void* module_ = nullptr;
+};
+
+class HostPrograms : public testing::TestWithParam<const char*> {
+  protected:
+    void SetUp() override {
+        if (!std::filesystem::exists(library) || std::system("clang-15 --version >/dev/null 2>&1") != 0)
+            GTEST_SKIP() << "needs clang-15 and the system's PoCL for x86-64";
+    }
+
+    // The fixed ones, and some that change with the seed.
+    Program programs() const {
+        const std::vector<CaseRef> places = selected(text("programs.{}", GetParam()), Level::Full);
+        std::vector<const Case*> members;
+        for (const CaseRef place : std::span(places).first(count)) members.push_back(&catalogue()[place]);
+        return catalogue().group(places[0].group).program(members, {device_, Level::Full, 5});
+    }
+
+    static constexpr size_t count = 24;
+    const Capabilities device_ = plain_device();
+};
+
+TEST_P(HostPrograms, HaveNoUndefinedBehaviour) {
+    const Program program = programs();
+    HostRunner runner(program.source);
+    program.run(runner);
+    EXPECT_EQ(runner.launches, count);
+}
+
+INSTANTIATE_TEST_SUITE_P(Kinds, HostPrograms,
+                         testing::Values("scalars", "lanes", "control", "arrays", "exchanges", "reals"));
+
+class UntamedPrograms : public HostPrograms {};
+
+TEST_P(UntamedPrograms, AreStopped) {
+    const Program program = programs();
+    HostRunner runner(replace_all(program.source, " & 32767)", ")"));
+    EXPECT_EXIT(program.run(runner), testing::KilledBySignal(SIGILL), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Kinds, UntamedPrograms, testing::Values("scalars"));
+
+}  // namespace
+}  // namespace clcheck

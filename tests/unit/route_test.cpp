@@ -1,0 +1,85 @@
+#include "harness/route/route.hpp"
+
+#include <cmath>
+
+#include "harness/base/error.hpp"
+#include "harness/rows/row_group.hpp"
+#include "tests/unit/support.hpp"
+
+namespace clcheck {
+namespace {
+
+Capabilities modern_device() {
+    Capabilities device = plain_device();
+    device.api_version = device.language = 310;
+    device.languages = {120, 200, 300, 310};
+    device.claims.insert({"__opencl_c_subgroups", "__opencl_c_generic_address_space"});
+    device.non_uniform_groups = device.has_linker = true;
+    device.spir_v_version = 140;
+    return device;
+}
+
+TEST(Routes, FeaturesAreThoseOfTheLanguage) {
+    EXPECT_EQ(language_name(on_route(modern_device(), {})), "CL3.1");
+    const Capabilities old = on_route(modern_device(), {"", "CL1.2"});
+    EXPECT_FALSE(old.has("__opencl_c_generic_address_space") || old.non_uniform_groups);
+    const Capabilities second = on_route(modern_device(), {"", "CL2.0"});
+    EXPECT_TRUE(second.has("__opencl_c_atomic_order_seq_cst"));
+    EXPECT_FALSE(second.has("__opencl_c_subgroups"));
+}
+
+TEST(Routes, CxxGoesOnlineWhereTheDriverHasIt) {
+    Capabilities device = modern_device();
+    EXPECT_EQ(on_route(device, {"", "CLC++"}).route, "spir-v");
+    EXPECT_THROW(on_route(device, {"source", "CLC++"}), UserError);
+    device.cxx_version = 1;
+    EXPECT_EQ(on_route(device, {"", "CLC++"}).route, "source");
+    EXPECT_EQ(describe_route(on_route(device, {"", "CLC++2021"})), "C++ for OpenCL 2021 through spir-v");
+}
+
+TEST(Routes, ThatAreNotClaimedAreRefused) {
+    for (const RouteOptions& options : {RouteOptions{"spir-v"},
+                                        {"link"},
+                                        {"", "CL3.0"},
+                                        {"", "CLC++"},
+                                        {"", "", "-cl-std=CL1.1"},
+                                        {"", "", "-cl-fp32-correctly-rounded-divide-sqrt"}})
+        EXPECT_THROW(on_route(plain_device(), options), UserError);
+}
+
+Verdict verdict_with(const std::string& options, const std::string& id, std::vector<double> operands,
+                     double result) {
+    const Capabilities device = with_math_options(on_route(modern_device(), {"", "", options}));
+    const auto [row, overload] = row_case(catalogue(), selected(id)[0]);
+    const Type type = overload->gentype.element;
+    std::vector<Scalar> arguments;
+    for (const double operand : operands) arguments.push_back(Scalar::from_real(type, operand));
+    return row->oracle({*overload, device, arguments}).verdict(Scalar::from_real(type, result).bits);
+}
+
+TEST(BuildOptions, WidenTheOracleEachByWhatItAllows) {
+    const std::string product = "operators.multiply.float.buffer";
+    for (const char* options : {"", "-cl-opt-disable", "-cl-mad-enable", "-cl-denorms-are-zero",
+                                "-cl-finite-math-only", "-cl-no-signed-zeros", "-cl-fast-relaxed-math"}) {
+        const auto expected = [&](std::string_view own) {
+            return options == own || options == std::string_view("-cl-fast-relaxed-math") ? Verdict::Right
+                                                                                          : Verdict::Wrong;
+        };
+        EXPECT_EQ(verdict_with(options, product, {0x1p-100, 0x1p-30}, 0), expected("-cl-denorms-are-zero"))
+            << options;
+        EXPECT_EQ(verdict_with(options, product, {INFINITY, 2}, 7), expected("-cl-finite-math-only"))
+            << options;
+        EXPECT_EQ(verdict_with(options, product, {-0.0, 2}, 0), expected("-cl-no-signed-zeros")) << options;
+        EXPECT_EQ(verdict_with(options, product, {3, 2}, 7), Verdict::Wrong) << options;
+    }
+}
+
+TEST(BuildOptions, OfMathReachOnlyTheOraclesThatFollowThem) {
+    const Capabilities device =
+        on_route(modern_device(), {"", "", " -cl-fast-relaxed-math\t-cl-opt-disable "});
+    EXPECT_EQ(user_options(device, false), "-cl-opt-disable");
+    EXPECT_EQ(user_options(device, true), "-cl-fast-relaxed-math -cl-opt-disable");
+}
+
+}  // namespace
+}  // namespace clcheck
