@@ -113,11 +113,15 @@ struct Chain {
 
 // What the launches must write to stdout.
 struct Printout {
-    // An expression in the syntax that RE2 and POSIX share, for the whole text; and a text that it matches.
-    std::string pattern;
-    std::string likely;
-    std::string call;
+    // What one call writes. It ends a line, unless it is the last.
+    struct Part {
+        // In the syntax that RE2 and POSIX share; and a text that it matches.
+        std::string pattern;
+        std::string likely;
+        std::string call;
+    };
 
+    std::vector<Part> parts;
     size_t member = 0;
     size_t step = 0;
 };

@@ -100,6 +100,7 @@ void Gate::bind(const RunRecord& record) {
     std::vector<std::string> unknown;
     for (const KnownBug& bug : known_) {
         if (!bug.is_in(record.device)) continue;
+        own_bugs_.push_back(&bug);
         for (const Selector& selector : bug.cases) {
             const std::vector<CaseIndex::Hit> hits = index_.find(selector);
             if (hits.empty()) unknown.push_back(text("{}: {}", bug.where, selector.written()));
@@ -149,8 +150,13 @@ void Gate::apply_baseline(Result& result, const Expected& expected) const {
 }
 
 void Gate::apply_known_bugs(Result& result) const {
-    for (const KnownBug* bug : bugs_of(result.id)) {
-        if (bug->explains(result)) {
+    const auto is_left = [&](const KnownBug* bug) {
+        return !result.cuts.empty() && expects(*bug, result.outcome) && bug->reduced.matches(result.source);
+    };
+    std::vector<const KnownBug*> bugs = bugs_of(result.id);
+    if (!result.cuts.empty()) std::ranges::copy_if(own_bugs_, std::back_inserter(bugs), is_left);
+    for (const KnownBug* bug : bugs) {
+        if (bug->explains(result) || is_left(bug)) {
             result.status = Status::ExpectedFail;
             result.note = "known bug: " + describe(*bug);
             return;

@@ -60,6 +60,8 @@ class Gate {
     // By the id in lower case.
     std::unordered_map<std::string, Expected> baseline_;
     std::vector<KnownBug> known_;
+    // Those of the driver at hand.
+    std::vector<const KnownBug*> own_bugs_;
     std::unordered_multimap<std::string_view, const KnownBug*> known_by_id_;
     RunOptions run_;
     std::vector<std::string> warnings_;

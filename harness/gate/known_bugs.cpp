@@ -46,7 +46,7 @@ std::optional<Patterns> pattern_at(const Json& entry, const char* key) {
 }
 
 void read_entry(const Json& entry, KnownBug& bug) {
-    refuse_other_keys(entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "source",
+    refuse_other_keys(entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "reduced",
                               "max_ulps", "builds"});
     for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
     for (const Json& name : entry.at("statuses")) {
@@ -62,7 +62,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.routes = names_at(entry, "routes", route_names);
     bug.languages = names_at(entry, "std", language_names);
     bug.evidence = pattern_at(entry, "evidence");
-    bug.source = pattern_at(entry, "source");
+    bug.reduced = pattern_at(entry, "reduced").value_or(Patterns());
     bug.stops_builds = !entry.value("builds", true);
     if (entry.contains("max_ulps")) bug.max_ulps = entry["max_ulps"].get<double>();
 }
@@ -100,8 +100,6 @@ bool KnownBug::is_in(const Capabilities& device) const {
 bool KnownBug::explains(const Result& result) const {
     if (std::ranges::count(statuses, result.outcome) == 0) return false;
     if (stops_builds && result.phase != "build") return false;
-    // A whole random program has nearly everything in it.
-    if (source && (result.cuts.empty() || !source->matches(result.source))) return false;
     if (max_ulps && (!result.worst_error || result.worst_error->ulps > *max_ulps)) return false;
     if (!evidence) return true;
     if (result.mismatches.empty())

@@ -22,10 +22,12 @@ struct KnownBug {
     std::vector<std::string> languages;
     // What else a failure must show to be this bug.
     std::optional<Patterns> evidence;
-    std::optional<Patterns> source;
+
     std::optional<double> max_ulps;
     // Its cases do not build.
     bool stops_builds = false;
+    // It is also the bug of any random program that is reduced to such code.
+    Patterns reduced;
 
     bool is_in(const Capabilities& device) const;
     // Of a case that the entry names.

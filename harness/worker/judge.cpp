@@ -156,7 +156,7 @@ void judge_chain(const Chain& chain, const Bytes& buffer, Tally& tally) {
                "what some serial order gives", flaw, chain.step});
 }
 
-std::string quoted(std::string_view printed) {
+std::string in_quotes(std::string_view printed) {
     constexpr size_t shown_bytes = 500;
     return text("\"{}\"", printable(replace_all(shortened(printed, shown_bytes), "\n", "\\n")));
 }
@@ -172,14 +172,22 @@ void judge_check(const Check& check, const Bytes& buffer, Tally& tally) {
 }
 
 void judge_printout(const Printout& printout, const std::string& printed, Tally& tally) {
-    ++tally.values;
-    const RE2 pattern(printout.pattern, RE2::Latin1);
-    if (!RE2::FullMatch(printout.likely, pattern)) throw std::logic_error("no text fits " + printout.call);
-    if (RE2::FullMatch(printed, pattern)) return;
     const char* doubt =
         "nothing came on stdout; the stream is implementation-defined, and the CTS expects that one";
-    note_flaw(tally, printed.empty() ? doubt : nullptr,
-              {printout.call, 0, quoted(printout.likely), quoted(printed), printout.step});
+    std::string_view rest = printed;
+    for (const auto& [pattern, likely, call] : printout.parts) {
+        const RE2 expression(pattern, RE2::Latin1);
+        if (!RE2::FullMatch(likely, expression)) throw std::logic_error("no text fits " + call);
+        size_t size = &call == &printout.parts.back().call ? rest.size() : 0;
+        for (auto lines = std::ranges::count(likely, '\n'); lines > 0 && size < rest.size(); --lines)
+            size = std::min(rest.find('\n', size), rest.size() - 1) + 1;
+        const std::string own(rest.substr(0, size));
+        rest.remove_prefix(size);
+        ++tally.values;
+        if (!RE2::FullMatch(own, expression))
+            note_flaw(tally, printed.empty() ? doubt : nullptr,
+                      {call, 0, in_quotes(likely), in_quotes(own), printout.step});
+    }
 }
 
 void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> tallies) {

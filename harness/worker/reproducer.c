@@ -251,6 +251,8 @@ void expect_chain(int index, size_t offset, size_t size, uint64_t first, size_t 
 
 static FILE* captured;
 static int real_stdout;
+static char printed[1 << 16];
+static const char* unread;
 
 void capture_stdout(void) {
     fflush(stdout);
@@ -258,16 +260,26 @@ void capture_stdout(void) {
     if ((captured = tmpfile()) == NULL || dup2(fileno(captured), STDOUT_FILENO) < 0) leave(CANNOT_RUN);
 }
 
-void expect_printed(const char* pattern, const char* likely) {
-    char printed[1 << 16] = "";
-    regex_t expression;
+void end_capture(void) {
     fflush(stdout);
     dup2(real_stdout, STDOUT_FILENO);
     const ssize_t size = pread(fileno(captured), printed, sizeof printed - 1, 0);
-    if (size <= 0 || regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) != 0) leave(CANNOT_RUN);
-    if (strlen(printed) == (size_t)size && regexec(&expression, printed, 0, NULL, 0) == 0) return;
-    ++wrong;
-    printf("printed: %s\nallowed: %s\n", printed, likely);
+    if (size <= 0) leave(CANNOT_RUN);
+    printed[size] = 0;
+    unread = printed;
+    wrong += strlen(printed) != (size_t)size;
+}
+
+void expect_printed(const char* pattern, const char* likely) {
+    regex_t expression;
+    regmatch_t match;
+    if (regcomp(&expression, pattern, REG_EXTENDED) != 0) leave(CANNOT_RUN);
+    if (regexec(&expression, unread, 1, &match, 0) != 0) {
+        match.rm_eo = (regoff_t)(strcspn(unread, "\n") + (strchr(unread, '\n') != NULL));
+        if (++wrong <= 16) printf("printed: %.*s\nallowed: %s\n", (int)match.rm_eo, unread, likely);
+    }
+    unread += match.rm_eo;
+    regfree(&expression);
 }
 
 /* The part of the file that clcheck wrote for this fault defines these. */

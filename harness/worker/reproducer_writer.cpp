@@ -93,9 +93,13 @@ void ReproducerWriter::run(const Trial& trial) {
 }
 
 void ReproducerWriter::write_expectations(const Trial& trial) {
-    if (trial.printout)
-        statements_ += text("    expect_printed({}, {});\n", c_string("^(" + trial.printout->pattern + ")$"),
-                            c_string(trial.printout->likely));
+    if (trial.printout) {
+        statements_ += "    end_capture();\n";
+        for (const auto& [pattern, likely, call] : trial.printout->parts)
+            statements_ +=
+                text("    expect_printed({}, {});\n", c_string("^(" + pattern + ")"), c_string(likely));
+        statements_ += "    expect_printed(\"^$\", \"no more\");\n";
+    }
     if (trial.premise)
         statements_ += text("    assume({}, {});\n", trial.premise->buffer, trial.premise->value);
     for (const Chain& chain : trial.chains) {

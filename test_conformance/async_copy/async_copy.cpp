@@ -137,7 +137,6 @@ global $T* const target = (global $T*)$out0 + group * $room;
 $code
 )";
 
-// Three lanes are copied as four.
 void fill(const Copy& copy, VectorType type, bool is_to_local, size_t room, Stage& stage) {
     const Plan plan = copy.plan(room, is_to_local, stage.round, stage.random);
     const size_t lanes = type.padded_width();
@@ -147,9 +146,14 @@ void fill(const Copy& copy, VectorType type, bool is_to_local, size_t room, Stag
     Results results = is_to_local ? results_of(in_local) : Results(in_local.size());
     for (size_t group = 0; group < stage.shape.groups(); ++group) {
         for (const auto& [from, to] : plan.moves) {
-            for (size_t lane = 0; lane < lanes; ++lane)
-                results[(group * room + to) * lanes + lane] =
-                    Allowed::bits(source[(group * room + from) * lanes + lane]);
+            for (size_t lane = 0; lane < lanes; ++lane) {
+                Allowed copied = Allowed::bits(source[(group * room + from) * lanes + lane]);
+                if (lane == type.width)
+                    copied.or_warn(
+                        "the padding of three lanes was not copied; they are to behave as four, but padding "
+                        "has no value");
+                results[(group * room + to) * lanes + lane] = copied;
+            }
         }
     }
     std::vector<std::string> numbers;
@@ -193,21 +197,22 @@ Piece copy_piece(const Copy& copy, VectorType type, bool is_to_local) {
         needs({copy.requirement})};
 }
 
-Piece prefetch_piece(VectorType type) {
+Piece prefetch_piece(VectorType type, std::string_view variant) {
     const auto fill = [type](Stage& stage) {
         const Column values =
             plain_values(type.element, stage.shape.items() * type.padded_width(), stage.random);
         stage.input(values);
         stage.output(type.element, results_of(values));
     };
-    const auto write = [type, fill](const Context&) {
-        return Script{
-            {filled("prefetch((global const $T*)$in0 + gid, size - lid);\n((global $P*)$out0)[gid] = "
-                    "((global const $P*)$in0)[gid];",
-                    {{"$T", type.name()}, {"$P", VectorType{type.element, type.padded_width()}.name()}})},
-            fill};
+    const auto write = [=](const Context&) {
+        return Script{{filled("prefetch((global const $T*)$in0 + gid, $count);\n((global $P*)$out0)[gid] = "
+                              "((global const $P*)$in0)[gid];",
+                              {{"$count", variant == "buffer" ? "(size_t)(size - lid)" : "size - lid"},
+                               {"$T", type.name()},
+                               {"$P", VectorType{type.element, type.padded_width()}.name()}})},
+                      fill};
     };
-    return {case_id("async_copy", "prefetch", type.name() + "_global", "buffer"),
+    return {case_id("async_copy", "prefetch", type.name() + "_global", variant),
             type.width == 1 ? Level::Smoke : Level::Quick,
             1,
             topic({"prefetch"}, "async-copies", "prefetch changes nothing"),
@@ -240,8 +245,10 @@ void add_async_copy(Catalogue& catalogue) {
             add(copy, type);
     }
     for (const Type element : all_types) {
-        for (const unsigned width : all_widths) team.pieces.push_back(prefetch_piece({element, width}));
+        for (const unsigned width : all_widths)
+            team.pieces.push_back(prefetch_piece({element, width}, "buffer"));
     }
+    team.pieces.push_back(prefetch_piece({Type::Float}, "uint_count"));
     add_team(catalogue, std::move(team));
 }
 

@@ -69,51 +69,70 @@ std::vector<Scalar> values_of(char letter, Type type, const Capabilities& device
     return values;
 }
 
-// The value that printf returns is a case of its own, so that it hides no conversion.
-void expect_printed(Stage& stage, const Spelling& spelling, const std::string& call) {
-    stage.output(Type::Int, Results(stage.shape.items(), Allowed::bits({Type::Int, 0})),
-                 [call](size_t) { return "r after " + call; });
-    stage.prints({spelling.pattern, spelling.likely, call});
-}
+using Part = Printout::Part;
 
-// Each call is a launch of one work-item, so nothing can come between its characters.
-Script switched(const std::string& loading, const std::vector<std::string>& calls, size_t turns_each,
-                bool keeps_result = false) {
-    std::string code = text("{}int r = 0;\nswitch (turn / {}) {{\n", loading, turns_each);
-    for (size_t call = 0; call < calls.size(); ++call)
-        code += text("    case {}: {}printf({}); break;\n", call, keeps_result ? "r = " : "", calls[call]);
-    Script script{{code + "}\n*(global int*)$out0 = r;"}, {}};
-    script.turns = calls.size() * turns_each;
+// Only one work-item prints, so nothing can come between its characters. It makes the calls from `first` to
+// `end`.
+constexpr const char* calling = R"(
+const uint first = ((global const uint*)$in0)[0], end = ((global const uint*)$in0)[1];
+int r = 0;
+for (uint k = first; k < end; ++k) {
+    const $T x = ((global const $T*)$in1)[k];
+    switch (k / $each) {
+$cases    }
+}
+*(global int*)$out0 = r;
+)";
+
+// Each statement serves so many parts in a row. `arguments` has a value for each part.
+Script script_of(VectorType type, const std::vector<std::string>& statements, const Column& arguments,
+                 const std::vector<Part>& parts, const Capabilities& device) {
+    std::string cases;
+    for (size_t index = 0; index < statements.size(); ++index)
+        cases += text("        case {}: {}; break;\n", index, statements[index]);
+    // The buffer of an embedded device may hold no more than one.
+    const size_t in_launch = device.printf_bytes >= 1 << 20 ? parts.size() : 1;
+    Script script{
+        {filled(calling, {{"$T", type.name()},
+                          {"$each", std::to_string(parts.size() / statements.size())},
+                          {"$cases", cases}})},
+        [=](Stage& stage) {
+            const auto own = std::span(parts).subspan(stage.round * in_launch, in_launch);
+            stage.input(column_of(Type::UInt, {stage.round * in_launch, (stage.round + 1) * in_launch}));
+            stage.input(arguments);
+            stage.output(Type::Int, {Allowed::bits({Type::Int, 0})},
+                         [](size_t) { return "r, after the calls"; });
+            stage.prints({{own.begin(), own.end()}});
+        }};
+    script.turns = parts.size() / in_launch;
     return script;
 }
 
 Script conversion_script(char letter, VectorType type, const std::vector<std::string>& options,
                          const Context& context) {
     const std::vector<Scalar> values = values_of(letter, type.element, context.device);
-    const size_t turns_each = (values.size() + type.width - 1) / type.width;
-    std::vector<std::string> calls;
-    calls.reserve(options.size());
-    for (const std::string& each : options)
-        calls.push_back(text(R"("<{}>\n", x)", format_for({each, letter}, type)));
-    Script script =
-        switched(text("const {0} x = *(global const {0}*)$in0;\n", type.name()), calls, turns_each);
-    script.fill = [=](Stage& stage) {
-        const Conversion conversion{options[stage.round / turns_each], letter};
-        Column lanes(type.element, type.padded_width());
-        Spelling spelling = Spelling::exactly("<");
-        std::vector<std::string> arguments;
-        for (unsigned lane = 0; lane < type.width; ++lane) {
-            const Scalar value = values[(stage.round % turns_each * type.width + lane) % values.size()];
-            lanes.set(lane, value.bits);
-            arguments.push_back(describe(value));
-            spelling = spelling + spelling_of(conversion, value) +
-                       Spelling::exactly(lane + 1 < type.width ? "," : ">\n");
+    std::vector<std::string> statements;
+    Column arguments(type.element);
+    std::vector<Part> parts;
+    for (const std::string& each : options) {
+        const Conversion conversion{each, letter};
+        statements.push_back(text(R"(printf("{};\n", x))", format_for(conversion, type)));
+        for (size_t first = 0; first < values.size(); first += type.width) {
+            Spelling spelling;
+            std::vector<std::string> lanes;
+            for (unsigned lane = 0; lane < type.width; ++lane) {
+                const Scalar value = values[(first + lane) % values.size()];
+                arguments.push(value.bits);
+                lanes.push_back(describe(value));
+                spelling = spelling + spelling_of(conversion, value) +
+                           Spelling::exactly(lane + 1 < type.width ? "," : ";\n");
+            }
+            if (type.width == 3) arguments.push(0);
+            parts.push_back({spelling.pattern, spelling.likely,
+                             text("{} of {}", format_for(conversion, type), join(lanes, ", "))});
         }
-        stage.input(lanes);
-        expect_printed(stage, spelling,
-                       text("{} of {}", format_for(conversion, type), join(arguments, ", ")));
-    };
-    return script;
+    }
+    return script_of(type, statements, arguments, parts, context.device);
 }
 
 struct Sample {
@@ -129,7 +148,7 @@ struct Samples {
     Requirement requirement{};
 };
 
-// `n` is 65, from a buffer.
+// `x` is 65, from a buffer.
 const std::vector<Samples>& fixed_samples() {
     static const std::vector<Samples> all = {
         {"void",
@@ -141,13 +160,13 @@ const std::vector<Samples>& fixed_samples() {
         {"int",
          "returned",
          {{R"("text\n")", "text\n"},
-          {R"("%d\n", n)", "65\n"},
+          {R"("%d\n", x)", "65\n"},
           {R"("%v2hlf\n", (float2)(1, 2))", "1.000000,2.000000\n"}}},
         {"int",
          "character",
-         {{R"("<%c>\n", n)", "<A>\n"},
-          {R"("<%3c|%-3c>\n", n, n + 1)", "<  A|B  >\n"},
-          {R"("<%c>\n", n + 256)", "<A>\n"}}},
+         {{R"("<%c>\n", x)", "<A>\n"},
+          {R"("<%3c|%-3c>\n", x, x + 1)", "<  A|B  >\n"},
+          {R"("<%c>\n", x + 256)", "<A>\n"}}},
         {"char_constant",
          "string",
          {{R"("<%s>\n", "text")", "<text>\n"},
@@ -157,30 +176,32 @@ const std::vector<Samples>& fixed_samples() {
         {"void_global", "pointer", {{R"("<%p>\n", (global const void*)in)", "<0x1000>\n", "<[ -~]+>\n"}}},
         {"int",
          "many_arguments",
-         {{R"("%d %s %c %x %.1f %u %v2hld %d\n", n, "b", n, n, 0.5f, 7u, (int2)(n, -n), -n)",
-           "65 b A 41 0.5 7 65,-65 -65\n"},
-          {R"("%hhd %v3hhd %hd %d\n", (char)n, (char3)(1, 2, 3), (short)-n, n)", "65 1,2,3 -65 65\n"}}},
-        {"int", "excess_arguments", {{R"("%d\n", n, n + 1, 0.5f)", "65\n"}, {R"("none\n", n)", "none\n"}}},
-        {"size_t", "unsigned", {{R"("%zu %zx\n", (size_t)n, (size_t)n)", "65 41\n"}}, {.core_since = 310}},
-        {"ptrdiff_t", "signed_d", {{R"("%td\n", (ptrdiff_t)-n)", "-65\n"}}, {.core_since = 310}},
+         {{R"("%d %s %c %x %.1f %u %hhd %hd %d\n", x, "b", x, x, 0.5f, 7u, (char)x, (short)-x, -x)",
+           "65 b A 41 0.5 7 65 -65 -65\n"}}},
+        {"int2",
+         "among_others",
+         {{R"("<%v2hld>\n", (int2)(x, -x))", "<65,-65>\n"},
+          {R"("%hhd %v3hhd %d %v2hlx\n", (char)x, (char3)(1, 2, 3), x, (uint2)(x, 0))",
+           "65 1,2,3 65 41,0\n"}}},
+        {"int", "excess_arguments", {{R"("%d\n", x, x + 1, 0.5f)", "65\n"}, {R"("none\n", x)", "none\n"}}},
+        {"size_t", "unsigned", {{R"("%zu %zx\n", (size_t)x, (size_t)x)", "65 41\n"}}, {.core_since = 310}},
+        {"ptrdiff_t", "signed_d", {{R"("%td\n", (ptrdiff_t)-x)", "-65\n"}}, {.core_since = 310}},
     };
     return all;
 }
 
-Script sample_script(const Samples& each) {
-    std::vector<std::string> calls;
-    for (const Sample& sample : each.samples) calls.emplace_back(sample.arguments);
-    Script script = switched("const int n = *(global const int*)$in0;\n", calls, 1,
-                             each.variant == std::string_view("returned"));
-    script.fill = [&each](Stage& stage) {
-        const Sample& sample = each.samples[stage.round];
-        stage.input(column_of(Type::Int, {65}));
-        expect_printed(stage,
-                       sample.pattern == nullptr ? Spelling::exactly(sample.printed)
-                                                 : Spelling{sample.pattern, sample.printed},
-                       text("printf({})", sample.arguments));
-    };
-    return script;
+// The value that printf returns is a case of its own, so that it hides no conversion.
+Script sample_script(const Samples& each, const Capabilities& device) {
+    std::vector<std::string> statements;
+    std::vector<Part> parts;
+    for (const auto& [arguments, printed, pattern] : each.samples) {
+        statements.push_back(
+            text("{}printf({})", each.variant == std::string_view("returned") ? "r |= " : "", arguments));
+        parts.push_back(
+            {pattern == nullptr ? Spelling::exactly(printed).pattern : pattern, printed, statements.back()});
+    }
+    return script_of({Type::Int}, statements, column_of(Type::Int, std::vector<uint64_t>(parts.size(), 65)),
+                     parts, device);
 }
 
 // Their output may interleave, so all print the same one character.
@@ -190,8 +211,9 @@ Script crowd_script(const Context& /*context*/) {
                   [](Stage& stage) {
                       size_t calls = 0;
                       for (size_t item = 0; item < stage.shape.items(); ++item) calls += item % 3;
-                      expect_printed(stage, Spelling::exactly(std::string(calls, 'x')),
-                                     "a character from each of several work-items");
+                      const std::string printed(calls, 'x');
+                      stage.output(Type::Int, Results(stage.shape.items(), Allowed::bits({Type::Int, 0})));
+                      stage.prints({{{printed, printed, "a character from each of several work-items"}}});
                   }};
     script.shapes = [](const Limits& limits) { return std::vector{limits.grid({3}, {5})}; };
     return script;
@@ -230,9 +252,10 @@ void add_printf(Catalogue& catalogue) {
         }
     }
     for (const Samples& each : fixed_samples()) {
-        team.pieces.push_back({case_id("printf", "printf", each.signature, each.variant), Level::Smoke, 2,
-                               about, Type::Int, [&each](const Context&) { return sample_script(each); },
-                               needs({each.requirement})});
+        team.pieces.push_back(
+            {case_id("printf", "printf", each.signature, each.variant), Level::Smoke, 2, about, Type::Int,
+             [&each](const Context& context) { return sample_script(each, context.device); },
+             needs({each.requirement})});
     }
     team.pieces.push_back(
         {"printf.printf.int.many_work_items", Level::Quick, 8, about, Type::Int, crowd_script});

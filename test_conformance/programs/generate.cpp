@@ -70,6 +70,8 @@ class Generator {
     };
 
     static constexpr size_t most_depth = 2;
+    // A CPU driver's compile time can double with each barrier in a branch.
+    static constexpr size_t most_exchanges = 3;
 
     void choose_types() {
         const unsigned size = random_.pick(std::array{1U, 2U, 8U});
@@ -238,7 +240,8 @@ class Generator {
     }
 
     Statement nesting(Site site, bool is_loop) {
-        const bool is_uniform = site.is_uniform && kind_.has_barriers && !random_.one_in(4);
+        const bool is_uniform =
+            site.is_uniform && kind_.has_barriers && exchanges_ < most_exchanges && !random_.one_in(4);
         Statement made{is_loop ? Statement::Kind::Loop : Statement::Kind::If, ++nodes_};
         made.operands.push_back(
             expression({is_loop || is_uniform ? Type::UInt : Type::Int}, is_uniform, is_uniform ? 1 : 2));
@@ -253,7 +256,9 @@ class Generator {
     Statement statement(Site site) {
         const uint64_t choice = random_.below(10);
         if (choice < 4 && kind_.has_control && site.depth > 0) return nesting(site, choice < 2);
-        if (choice < 7 && kind_.has_barriers && site.is_uniform) return exchange();
+        if (choice < (site.depth == most_depth ? 5U : 7U) && kind_.has_barriers && site.is_uniform &&
+            exchanges_++ < most_exchanges)
+            return exchange();
         if (choice != 7 || !site.may_leave) return assignment();
         Statement made{random_.one_in(2) ? Statement::Kind::Break : Statement::Kind::Continue, ++nodes_};
         made.operands.push_back(expression({Type::Int}, false, 1));
@@ -280,6 +285,7 @@ class Generator {
     Tree tree_;
     std::set<size_t> open_counters_;
     uint32_t nodes_ = 0;
+    size_t exchanges_ = 0;
     size_t last_picked_ = 0;
 };
 

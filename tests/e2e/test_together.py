@@ -42,7 +42,7 @@ def test_printf_to_another_stream_only_warns(clcheck):
 
 def test_printf_is_captured_in_process_too(clcheck):
     run = clcheck.run("printf.printf.int.signed_d", "--in-process")
-    assert run.code == 0 and "<1>" not in run.stdout
+    assert run.code == 0 and "-42;" not in run.stdout
 
 
 def test_failing_program_is_reduced_and_a_known_bug_may_name_what_is_left(clcheck):
@@ -51,7 +51,7 @@ def test_failing_program_is_reduced_and_a_known_bug_may_name_what_is_left(clchec
     assert result["status"] == "Fail" and " ^ " in result["source"] and result["source"].count("\n") <= 8
     for source, status in [(r"\^", "ExpectedFail"), ("popcount.*popcount.*popcount", "Fail")]:
         known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
-            {"cases": ["programs"], "statuses": ["Fail"], "reason": "xor", "source": source}]}))
+            {"cases": ["bitwise_xor"], "statuses": ["Fail"], "reason": "xor", "reduced": source}]}))
         assert clcheck.run(case, "--known", known, faults=[spoiler]).statuses == {case: status}
 
 

@@ -48,7 +48,7 @@ FAULTS = [
     R("async_copy.async_work_group_copy.uchar_local", "a count is rounded up to an even one", r"n\[1\], n\[0\], 0\)",
       "n[1], n[0] + (n[0] % 2 && n[2] + n[0] < 23), 0)"),
     R("printf.printf.int", "the flag 0 is ignored", r"%08d", "%8d"),
-    R("printf.printf.float", "a zero loses its sign", r'%f>\\n", x', r'%f>\\n", x + 0.0f'),
+    R("printf.printf.float", "a zero loses its sign", r'%f;\\n", x', r'\0 + 0.0f'),
     R("address_spaces.packed_struct_copy.layout01_local", "packing is ignored", r"__attribute__\(\(packed\)\)", ""),
     R("address_spaces.odd_array.uchar_x255_private", "the last element of an odd array is lost",
       r"uint sum = 0;", r"first[254] = 0; \0"),
@@ -64,7 +64,7 @@ ODDITIES = [
       r"r = (atomic_compare_exchange_weak)", r"r = tries >= gid % 3 && \1"),
     R("atomics.atomic_inc.uint_local", "the updates come in another order", r"time = 0; time < 2; \+\+time",
       "time = 1; time < 2; --time"),
-    R("printf.printf.float", "an infinity is spelt out", r'printf\("<%f>\\n", x\)',
-      r'(x == INFINITY ? printf("<infinity>\\n") : \0)'),
+    R("printf.printf.float", "an infinity is spelt out", r'printf\("%f;\\n", x\)',
+      r'(x == INFINITY ? printf("infinity;\\n") : \0)'),
     R("work_group.work_group_all.int", "true is 7", r"work_group_all\(x\)", r"(\0 ? 7 : 0)", emulation.WORK_GROUPS),
 ]
