@@ -3,11 +3,14 @@
 
 _clcheck() {
     local program=$1 word=$2 previous=$3 command=run words=""
-    case ${COMP_WORDS[1]} in list | devices | report | diff) command=${COMP_WORDS[1]} ;; esac
+    case ${COMP_WORDS[1]} in fuzz | list | devices | report | diff) command=${COMP_WORDS[1]} ;; esac
     case $previous in
     --level) words="smoke quick full exhaustive" ;;
+    --route) words="source binary link spir-v" ;;
+    --std) words="CL1.2 CL2.0 CL3.0 CL3.1 CLC++ CLC++2021" ;;
     --device) words="cpu gpu accelerator" ;;
     --out | --icd | --caselist | --baseline | --skips | --flakes | --known | --dump-kernels) ;;
+    --offline-compiler | --offline-cache | --build-options | --minutes) ;;
     -j | --jobs | --seed | --timeout | --shard | --pack | --pack-with | --repeat | --repro-seconds) ;;
     *)
         if [[ $word == -* ]]; then
@@ -18,7 +21,7 @@ _clcheck() {
             words=$("$program" list --level full "$word*" 2>/dev/null | cut -d. -f"1-$((${#dots} + 1))" | sort -u)
         elif [[ $command =~ run|list ]]; then
             words=$("$program" list --level smoke | cut -d. -f1,2 | tr . '\n' | sort -u)
-            ((COMP_CWORD > 1)) || words+=" run list devices report diff"
+            ((COMP_CWORD > 1)) || words+=" run fuzz list devices report diff"
         fi
         ;;
     esac

@@ -15,6 +15,12 @@ target_compile_options(fault_layer PRIVATE -O0)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR ${REFERENCE_BLAS})
+set_source_files_properties(unit/parsers.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+
+# Needs Clang; docs/architecture.md has the commands.
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL unit/parsers.cpp)
+target_link_libraries(fuzz_parsers PRIVATE clcheck_harness)
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
 # The references and generators once more, under UBSan. What is not listed comes from the libraries.
 file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp ../harness/values/*.cpp ../harness/rows/*.cpp)

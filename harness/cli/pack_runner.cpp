@@ -37,8 +37,12 @@ std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool:
     std::optional<Attempt> known;
     return settle(pack, catalogue_, [&](const Pack& part, Company company) {
         if (known) return *known;
-        Attempt attempt =
-            seat.attempt({part, options_.level, options_.seed, {}, options_.dump_kernels}, timeout, company);
+        Request request{part, options_.level, options_.seed, {}, options_.dump_kernels};
+        for (const uint32_t member : part.members) {
+            std::string expression = gate_.known_mismatches(catalogue_[{part.group, member}].id);
+            if (!expression.empty()) request.known_mismatches[member] = std::move(expression);
+        }
+        Attempt attempt = seat.attempt(request, timeout, company);
         if (attempt.trouble && pack.members.size() == 1 && is_known(pack, attempt)) known = attempt;
         return attempt;
     });

@@ -149,19 +149,27 @@ void Gate::apply_baseline(Result& result, const Expected& expected) const {
     }
 }
 
+std::string Gate::known_mismatches(std::string_view id) const {
+    std::vector<std::string> expressions;
+    for (const KnownBug* bug : bugs_of(id)) {
+        if (bug->evidence) expressions.push_back(text("(?:{})", bug->evidence_as_written));
+    }
+    return join(expressions, "|");
+}
+
 void Gate::apply_known_bugs(Result& result) const {
-    const auto is_left = [&](const KnownBug* bug) {
-        return !result.cuts.empty() && expects(*bug, result.outcome) && bug->reduced.matches(result.source);
-    };
-    std::vector<const KnownBug*> bugs = bugs_of(result.id);
-    if (!result.cuts.empty()) std::ranges::copy_if(own_bugs_, std::back_inserter(bugs), is_left);
-    for (const KnownBug* bug : bugs) {
-        if (bug->explains(result) || is_left(bug)) {
-            result.status = Status::ExpectedFail;
-            result.note = "known bug: " + describe(*bug);
-            return;
-        }
-        if (result.outcome <= Status::Warn) result.note = "known bug not seen: " + describe(*bug);
+    const std::vector<const KnownBug*> bugs = bugs_of(result.id);
+    const KnownBug* cause = explanation_of(result, bugs);
+    for (const KnownBug* bug : own_bugs_) {
+        if (cause == nullptr && !result.cuts.empty() && expects(*bug, result.outcome) &&
+            bug->reduced.matches(result.source))
+            cause = bug;
+    }
+    if (cause != nullptr) {
+        result.status = Status::ExpectedFail;
+        result.note = "known bug: " + describe(*cause);
+    } else if (!bugs.empty() && result.outcome <= Status::Warn) {
+        result.note = "known bug not seen: " + describe(*bugs.back());
     }
 }
 

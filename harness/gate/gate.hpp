@@ -32,6 +32,8 @@ class Gate {
     bool expects_hang(std::string_view id) const;
     // A hang, a crash or a build error, which would take the case's pack with it.
     bool expects_trouble(std::string_view id) const;
+    // As Request::known_mismatches has it, or empty.
+    std::string known_mismatches(std::string_view id) const;
     // Sets the status and the note from the outcome.
     void apply(Result& result) const;
 

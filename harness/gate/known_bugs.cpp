@@ -62,6 +62,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.routes = names_at(entry, "routes", route_names);
     bug.languages = names_at(entry, "std", language_names);
     bug.evidence = pattern_at(entry, "evidence");
+    if (bug.evidence) bug.evidence_as_written = words_at(entry, "evidence");
     bug.reduced = pattern_at(entry, "reduced").value_or(Patterns());
     bug.stops_builds = !entry.value("builds", true);
     if (entry.contains("max_ulps")) bug.max_ulps = entry["max_ulps"].get<double>();
@@ -97,16 +98,25 @@ bool KnownBug::is_in(const Capabilities& device) const {
            admits(routes, device.route) && admits(languages, language_name(device));
 }
 
-bool KnownBug::explains(const Result& result) const {
+bool KnownBug::could_explain(const Result& result) const {
     if (std::ranges::count(statuses, result.outcome) == 0) return false;
     if (stops_builds && result.phase != "build") return false;
-    if (max_ulps && (!result.worst_error || result.worst_error->ulps > *max_ulps)) return false;
-    if (!evidence) return true;
+    return !max_ulps || (result.worst_error && result.worst_error->ulps <= *max_ulps);
+}
+
+const KnownBug* explanation_of(const Result& result, std::vector<const KnownBug*> bugs) {
+    std::erase_if(bugs, [&](const KnownBug* bug) { return !bug->could_explain(result); });
+    const auto bug_behind = [&](const std::string& seen) {
+        const auto found = std::ranges::find_if(
+            bugs, [&](const KnownBug* bug) { return !bug->evidence || bug->evidence->matches(seen); });
+        return found == bugs.end() ? nullptr : *found;
+    };
     if (result.mismatches.empty())
-        return evidence->matches(join({result.reason, result.build_log, result.driver_output}, "\n"));
-    return std::ranges::all_of(result.mismatches, [this](const Mismatch& each) {
-        return evidence->matches(text("{} allowed {} actual {}", each.inputs, each.allowed, each.actual));
-    });
+        return bug_behind(join({result.reason, result.build_log, result.driver_output}, "\n"));
+    for (const Mismatch& each : result.mismatches) {
+        if (bug_behind(each.line()) == nullptr) return nullptr;
+    }
+    return bug_behind(result.mismatches.front().line());
 }
 
 std::vector<KnownBug> read_known_bugs(const std::vector<std::string>& paths) {

@@ -22,6 +22,7 @@ struct KnownBug {
     std::vector<std::string> languages;
     // What else a failure must show to be this bug.
     std::optional<Patterns> evidence;
+    std::string evidence_as_written;
 
     std::optional<double> max_ulps;
     // Its cases do not build.
@@ -30,9 +31,12 @@ struct KnownBug {
     Patterns reduced;
 
     bool is_in(const Capabilities& device) const;
-    // Of a case that the entry names.
-    bool explains(const Result& result) const;
+    // Of a case that the entry names, whatever its mismatches are.
+    bool could_explain(const Result& result) const;
 };
+
+// One of the bugs, if together they explain the whole failure of a case that they name; else null.
+const KnownBug* explanation_of(const Result& result, std::vector<const KnownBug*> bugs);
 
 // Each path is a JSON file, or a folder of them. docs/gate.md has the format.
 std::vector<KnownBug> read_known_bugs(const std::vector<std::string>& paths);

@@ -11,11 +11,11 @@ inline const std::vector<std::string> language_names = {"CL1.2", "CL2.0", "CL3.0
 
 // As the user gave them. Empty stands for the default.
 struct RouteOptions {
-    std::string route;
-    std::string language;
-    std::string build_options;
-    std::string offline_compiler;
-    std::string offline_cache;
+    std::string route{};
+    std::string language{};
+    std::string build_options{};
+    std::string offline_compiler{};
+    std::string offline_cache{};
 };
 
 // The device with what it claims in that language. Throws UserError if it does not claim the route.

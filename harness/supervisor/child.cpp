@@ -75,8 +75,16 @@ Child::~Child() {
     }
 }
 
-// A request is far smaller than the socket's buffer, which is empty between requests.
-void Child::send(std::string_view line) { ::send(channel_.number(), line.data(), line.size(), MSG_NOSIGNAL); }
+void Child::send(std::string_view line) {
+    // The worker is reading, unless it is dead or stuck, and then the next wait says so.
+    constexpr int patience_milliseconds = 10000;
+    pollfd channel{channel_.number(), POLLOUT, 0};
+    while (!line.empty() && channel_.is_open() && poll(&channel, 1, patience_milliseconds) != 0) {
+        const ssize_t size = ::send(channel.fd, line.data(), line.size(), MSG_NOSIGNAL);
+        if (size < 0 && errno != EAGAIN && errno != EINTR) return;
+        line.remove_prefix(static_cast<size_t>(std::max<ssize_t>(size, 0)));
+    }
+}
 
 bool Child::read_output() {
     const bool has_read = drain_once(output_pipe_, output_);

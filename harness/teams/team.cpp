@@ -6,6 +6,8 @@
 namespace clcheck {
 namespace {
 
+constexpr size_t full_profile_local_bytes = 32 << 10;
+
 class TeamGroup : public Group {
   public:
     explicit TeamGroup(Team team) : team_(std::move(team)) {
@@ -26,7 +28,11 @@ class TeamGroup : public Group {
         const Piece& piece = piece_of(member);
         std::string reason = team_.has_sub_groups ? missing_sub_groups(device) : "";
         if (reason.empty() && piece.lacks) reason = piece.lacks(device);
-        return reason.empty() ? missing_type(piece.type, device) : reason;
+        if (reason.empty()) reason = missing_type(piece.type, device);
+        // Writing a script takes time, and each fits the least that the full profile allows.
+        if (!reason.empty() || device.local_bytes >= full_profile_local_bytes) return reason;
+        const size_t local_bytes = piece.write({device, Level::Smoke, 0}).local_bytes;
+        return local_bytes <= device.local_bytes ? "" : text("needs {} bytes of local memory", local_bytes);
     }
 
     std::optional<uint32_t> next_cut(const Case& member, const Context& context,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "harness/base/profile.hpp"
 #include "harness/pack/pack.hpp"
 #include "harness/route/route.hpp"
@@ -32,6 +34,8 @@ struct Request {
     Task task = Task::Run;
     // The member that a reproducer is for.
     uint32_t subject = 0;
+    // By member, an expression for the mismatches that known bugs explain. Any other is reported first.
+    std::map<uint32_t, std::string> known_mismatches{};
 };
 
 // What kept a pack from its verdicts.

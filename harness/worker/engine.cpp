@@ -1,6 +1,7 @@
 #include "harness/worker/engine.hpp"
 
 #include <malloc.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cfenv>
@@ -46,7 +47,6 @@ void refuse_untestable(const Capabilities& device) {
         throw UserError(text("cannot test {}: {}", device.name, why));
     };
     if (device.api_version < 120 || device.language < 120) refuse("clcheck needs OpenCL 1.2 or newer");
-
     if (!device.little_endian) refuse("it is big-endian, and the host is not");
 }
 
@@ -87,8 +87,17 @@ void try_build_options(const OpenDevice& device) {
                          shell_quote(device.capabilities.build_options), trim(why)));
 }
 
-std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program& program) {
+std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program& program,
+                           const Request& request = {}) {
     Executor executor(device, observer, program);
+    for (size_t index = 0; index < request.pack.members.size(); ++index) {
+        const auto known = request.known_mismatches.find(request.pack.members[index]);
+        if (known == request.known_mismatches.end()) continue;
+        executor.tallies[index].is_known =
+            [expression = std::make_shared<RE2>("(?i)" + known->second)](const Mismatch& each) {
+                return RE2::PartialMatch(each.line(), *expression);
+            };
+    }
     program.run(executor);
     return std::move(executor.tallies);
 }
@@ -195,7 +204,7 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
         const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
         write_file(Path(request.dump_folder) / text("{}{}.cl", members.front()->id, others), listing());
     }
-    const std::vector<Tally> tallies = execute(*device_, observer, program);
+    const std::vector<Tally> tallies = execute(*device_, observer, program, request);
 
     observer.enter(Phase::Judge);
     std::vector<Result> results(members.size());

@@ -14,6 +14,10 @@ constexpr size_t kept_mismatches = 3;
 template <typename Describe>
 void note(Tally& tally, Defect defect, Describe describe_mismatch) {
     if (tally.defect == Defect::Doubtful && defect != Defect::Doubtful) tally.mismatches.clear();
+    if (defect != Defect::Doubtful && tally.is_known && !tally.is_known(describe_mismatch())) {
+        tally.is_known = nullptr;
+        tally.mismatches.clear();
+    }
     const bool is_kept = defect != Defect::Doubtful || tally.defect <= Defect::Doubtful;
     if (is_kept && tally.mismatches.size() < kept_mismatches) tally.mismatches.push_back(describe_mismatch());
     tally.defect = std::max(tally.defect, defect);

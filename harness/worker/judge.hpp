@@ -20,6 +20,8 @@ struct Tally {
     std::vector<Mismatch> mismatches;
     // By region.
     std::map<size_t, Peak> peaks;
+    // Set until a mismatch turns up that it does not explain.
+    std::function<bool(const Mismatch&)> is_known;
 };
 
 void judge_check(const Check& check, const Bytes& buffer, Tally& tally);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/worker/library.hpp"
 
@@ -12,6 +13,7 @@ namespace clcheck {
 namespace {
 
 constexpr size_t max_name_bytes = 256;
+constexpr size_t max_claims = 2000;
 
 std::string clean_name(const std::string& name) {
     return replace_all(printable(shortened(trim(name.c_str()), max_name_bytes)), "\n", " ");
@@ -115,6 +117,9 @@ Capabilities capabilities_of(const cl::Platform& platform, const cl::Device& han
     for (const std::string_view extension : split(extensions, ' '))
         device.claims.insert(clean_name(std::string(extension)));
     device.claims.erase("");
+    if (device.claims.size() > max_claims)
+        throw UserError(
+            text("{} lists more than the limit of {} extensions and features", device.name, max_claims));
     device.embedded = handle.getInfo<CL_DEVICE_PROFILE>().starts_with("EMBEDDED");
     device.little_endian = handle.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != 0;
     device.address_bits = handle.getInfo<CL_DEVICE_ADDRESS_BITS>();

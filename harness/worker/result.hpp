@@ -53,6 +53,9 @@ struct Mismatch {
     size_t item = 0;
     // Every argument's bits, where no step has the call.
     std::vector<uint64_t> call{};
+
+    // What a known bug's evidence is searched for in.
+    std::string line() const { return inputs + " allowed " + allowed + " actual " + actual; }
 };
 
 struct WorstError {

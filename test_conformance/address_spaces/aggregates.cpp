@@ -217,21 +217,13 @@ void add_aggregates(Team& team) {
                  {std::pair("private", "buffer"), {"private", "across_barrier"}, {"local", "buffer"}}) {
                 const bool has_barrier = variant == std::string_view("across_barrier");
                 const bool is_sampled = turn++ % 4 == 0 || (type == Type::UChar && length == 255);
-                const size_t local_bytes =
-                    space == std::string_view("local") ? 2 * (2 * length * size_of(type) + 32) : 0;
                 team.pieces.push_back({case_id("address_spaces", "odd_array",
                                                text("{}_x{}_{}", name_of(type), length, space), variant),
                                        !is_sampled   ? Level::Full
                                        : length == 3 ? Level::Smoke
                                                      : Level::Quick,
-                                       8, about, type,
-                                       [=, space = space](const Context& context) {
+                                       8, about, type, [=, space = space](const Context& context) {
                                            return array_script(type, length, space, has_barrier, context);
-                                       },
-                                       [local_bytes](const Capabilities& device) {
-                                           return device.local_bytes < local_bytes
-                                                      ? text("needs {} bytes of local memory", local_bytes)
-                                                      : "";
                                        }});
             }
         }

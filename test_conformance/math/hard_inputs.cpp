@@ -96,8 +96,10 @@ void draw_angle(const Overload& /*overload*/, std::span<Scalar> tuple, Random& r
         mpfr_frac(rest, rest, MPFR_RNDN);
     }
     // A sum of the last two is not quite so close, but there are many.
-    if (random.one_in(2))
-        denominator = (denominator * random.below(4) + before * (1 + random.below(64))) % limit;
+    if (random.one_in(2)) {
+        const uint64_t times = random.below(4);
+        denominator = (denominator * times + before * (1 + random.below(64))) % limit;
+    }
     const Scalar angle = of_either_sign(nearest(tuple[0].type, {false, denominator, exponent}), random);
     tuple[0] = random.one_in(4) ? strayed(angle, random) : angle;
 }

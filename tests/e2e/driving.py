@@ -100,6 +100,11 @@ class Clcheck:
         counter = Path(f"{self.fault_file}.{index}.count")
         return counter.stat().st_size if counter.exists() else 0
 
+    def violations(self):
+        """What the last command has asked of the presented device, beyond its claims."""
+        path = Path(f"{self.fault_file}.violations")
+        return sorted(set(path.read_text().splitlines())) if path.exists() else []
+
     def execute(self, command, out=None, **setting):
         process = subprocess.run([str(word) for word in command], env=self.environment(**setting), cwd=self.folder,
                                  capture_output=True, text=True, errors="replace", timeout=PATIENCE)

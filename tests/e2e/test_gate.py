@@ -137,6 +137,18 @@ def test_known_bug_is_for_its_driver_and_statuses_alone(clcheck):
     assert clcheck.report(stored, "--known", known).code == 1
 
 
+def test_evidence_must_explain_every_wrong_value_and_not_just_the_first(clcheck):
+    def run(*evidence):
+        bugs = [{"cases": [SCALAR], "statuses": ["Fail"], "reason": "miscounts", "evidence": each} for each in evidence]
+        known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": bugs}))
+        spoiler = rewrite(r"(const uchar r = )(popcount\((\w+)\))", r"\1\3 == 156 ? 77 : \2 == 1 ? 99 : \2")
+        return clcheck.run(SCALAR, "--known", known, "--repro-seconds", 0, level="quick", faults=[spoiler]).results[SCALAR]
+
+    partly = run("actual 99 ")
+    assert (partly["status"], partly["mismatches"][0]["inputs"]) == ("Fail", "156 (0x9c)")
+    assert run("actual 99 ", "^156 ")["status"] == "ExpectedFail"
+
+
 def test_known_hang_gets_a_short_deadline_and_a_pack_of_its_own(clcheck):
     bug = {"cases": [QUAD], "statuses": ["Timeout"], "reason": "spins"}
     known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))

@@ -33,6 +33,17 @@ std::vector<std::string> expressions(const Json& fault, const char* key) {
     return list;
 }
 
+// JSON has no way to write bytes that are not UTF-8, and no short one for a huge text.
+std::string bytes_from(const Json& written) {
+    if (written.is_string()) return written;
+    if (written.is_number()) return {written.get<char>()};
+    std::string bytes;
+    for (const Json& part : written.at("parts")) bytes += bytes_from(part);
+    std::string repeated;
+    for (size_t times = written.value("times", 1); times > 0; --times) repeated += bytes;
+    return repeated;
+}
+
 Fault fault_from(const Json& json, const std::string& default_counter) {
     for (const auto& entry : json.items()) {
         require_one_of(entry.key(), {"match", "unless", "action", "phase", "message", "prelude", "find",
@@ -42,7 +53,7 @@ Fault fault_from(const Json& json, const std::string& default_counter) {
                 .unless = expressions(json, "unless"),
                 .action = json.value("action", ""),
                 .phase = json.value("phase", "launch"),
-                .message = json.value("message", ""),
+                .message = bytes_from(json.value("message", Json(""))),
                 .prelude = json.value("prelude", ""),
                 .find = json.value("find", ""),
                 .replace = json.value("replace", ""),
@@ -50,9 +61,9 @@ Fault fault_from(const Json& json, const std::string& default_counter) {
                 .first = json.value("first", 0L),
                 .nth = json.value("nth", 0L),
                 .counter = json.value("counter", default_counter)};
-    require_one_of(fault.action,
-                   {"rewrite", "build-error", "nothing", "segfault", "abort", "hang", "exit", "error"});
-    require_one_of(fault.phase, {"start", "build", "launch", "read-back"});
+    require_one_of(fault.action, {"rewrite", "build-error", "nothing", "segfault", "abort", "hang", "exit",
+                                  "error", "flood", "endless-flood", "scribble", "close", "die-at-exit"});
+    require_one_of(fault.phase, {"start", "build", "launch", "read-back", "release"});
     if (fault.action == "nothing") require_one_of(fault.phase, {"launch", "read-back"});
     if (fault.action == "rewrite" || fault.action == "build-error") fault.phase = "source";
     const RE2 find(fault.find);
@@ -65,6 +76,9 @@ DeviceOverrides overrides_from(const Json& json) {
     const std::map<std::string, cl_device_info> texts = {{"name", CL_DEVICE_NAME},
                                                          {"vendor", CL_DEVICE_VENDOR},
                                                          {"version", CL_DEVICE_VERSION},
+                                                         {"c_version", CL_DEVICE_OPENCL_C_VERSION},
+                                                         {"extensions", CL_DEVICE_EXTENSIONS},
+                                                         {"il_version", CL_DEVICE_IL_VERSION},
                                                          {"profile", CL_DEVICE_PROFILE},
                                                          {"driver_version", CL_DRIVER_VERSION}};
     const std::map<std::string, cl_device_info> limits = {
@@ -72,13 +86,20 @@ DeviceOverrides overrides_from(const Json& json) {
         {"local_bytes", CL_DEVICE_LOCAL_MEM_SIZE},
         {"constant_bytes", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE},
         {"parameter_bytes", CL_DEVICE_MAX_PARAMETER_SIZE},
+        {"constant_arguments", CL_DEVICE_MAX_CONSTANT_ARGS},
+        {"printf_bytes", CL_DEVICE_PRINTF_BUFFER_SIZE},
+        {"address_bits", CL_DEVICE_ADDRESS_BITS},
+        {"little_endian", CL_DEVICE_ENDIAN_LITTLE},
+        {"single_config", CL_DEVICE_SINGLE_FP_CONFIG},
         {"allocation_bytes", CL_DEVICE_MAX_MEM_ALLOC_SIZE}};
     DeviceOverrides device;
     for (const auto& [key, value] : json.items()) {
         if (texts.contains(key)) {
-            value.get_to(device.texts[texts.at(key)]);
+            device.texts[texts.at(key)] = bytes_from(value);
         } else if (limits.contains(key)) {
             value.get_to(device.limits[limits.at(key)]);
+        } else if (key == "forbidden") {
+            device.forbidden = expressions(json, "forbidden");
         } else if (key == "claim") {
             for (const Json& name : value) device.claimed += name.get<std::string>() + " ";
         } else {
@@ -104,6 +125,7 @@ Plan read_plan() {
             const std::string counter = path + ("." + std::to_string(read.faults.size()) + ".count");
             read.faults.push_back(fault_from(fault, counter));
         }
+        read.violations = path + std::string(".violations");
         read.device = overrides_from(json.value("device", Json::object()));
     } catch (const Json::exception& error) {
         refuse(error.what());

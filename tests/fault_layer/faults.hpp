@@ -37,11 +37,15 @@ struct DeviceOverrides {
     std::vector<std::string> dropped;
     // Extensions that the driver does not have, each with a space after it.
     std::string claimed;
+    // Expressions for source that it would not build.
+    std::vector<std::string> forbidden;
 };
 
 struct Plan {
     std::vector<Fault> faults;
     DeviceOverrides device;
+    // The file that gains a line for each thing that the device would not have accepted.
+    std::string violations;
 };
 
 // From the file that CLCHECK_FAULTS names. A bad file ends the process, so that no test passes by a typo.

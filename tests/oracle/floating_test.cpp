@@ -273,6 +273,9 @@ TEST(Math, DeviceAndOptionsWidenTheSet) {
     EXPECT_FALSE(allows("math.sqrt.float", {f(9)}, f(3) + 1));
 
     device.options = {.relaxed_math = true};
+    // OpenCL C 1.2 has no relaxed bounds.
+    EXPECT_TRUE(allows("math.sin.float", {f(1)}, f(17)));
+    device.language = 200;
     EXPECT_TRUE(allows("math.sin.float", {f(1)}, f(0.84147098 + 0.00048)));
     EXPECT_FALSE(allows("math.sin.float", {f(1)}, f(0.84147098 + 0.00049)));
     EXPECT_TRUE(allows("math.sin.float", {f(4)}, f(17)));

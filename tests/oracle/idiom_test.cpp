@@ -1,5 +1,3 @@
-
-
 #include "harness/base/text.hpp"
 #include "harness/rows/row_group.hpp"
 #include "harness/rows/tuples.hpp"

@@ -1,0 +1,54 @@
+"""What earlier releases have stored or promised. The fixtures gain files and ids, and never lose any."""
+
+import json
+import shutil
+from itertools import product
+
+from driving import ROOT
+
+FIXTURES = ROOT / "tests/fixtures"
+FIRST = FIXTURES / "format-1"
+STATUSES = ["Pass", "Crash", "Fail", "Fail", "Skip", "Pass"]
+
+
+def lines_of(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_every_case_id_stays(clcheck):
+    promised = {".".join(parts) for line in (FIXTURES / "case-ids.txt").read_text().split()
+                for parts in product(*(part.split(",") for part in line.split(".")))}
+    listed = set(clcheck.list("--level", "exhaustive"))
+    assert not promised - listed
+    assert not listed - promised, "add the new ids with scripts/case_ids.py"
+
+
+def test_results_open_whole(clcheck):
+    report = clcheck.report(FIRST / "run")
+    assert report.code == 1, report
+    for stored in lines_of(FIRST / "run/results.jsonl"):
+        assert stored.items() <= report.results[stored["id"]].items()
+    for name in ("results.csv", "failures.csv", "cases.txt"):
+        assert (report.out / name).read_text() == (FIRST / "run" / name).read_text()
+    for key, stored in json.loads((FIRST / "run/run.json").read_text()).items():
+        assert stored.items() <= report.record[key].items() if isinstance(stored, dict) else stored == report.record[key]
+
+
+def test_lists_keep_their_meaning(clcheck):
+    def statuses(*options):
+        return list(clcheck.report(FIRST / "run", *options).csv.values())
+
+    assert statuses() == STATUSES
+    expected = ["ExpectedFail" if status in ("Fail", "Crash") else status for status in STATUSES]
+    for option, name in [("--baseline", "baseline.csv"), ("--baseline", "run/results.csv"), ("--baseline", "run"),
+                         ("--known", "known.json")]:
+        assert statuses(option, FIRST / name) == expected, name
+    assert statuses("--flakes", FIRST / "skips.txt") == [status.replace("Crash", "KnownFlake") for status in STATUSES]
+
+
+def test_unfinished_run_opens_with_the_rest_missing(clcheck, tmp_path):
+    shutil.copytree(FIRST / "run", tmp_path / "cut")
+    log = (FIRST / "run/results.jsonl").read_text()
+    (tmp_path / "cut/results.jsonl").write_text(log[:-20])
+    shutil.copy(FIRST / "running.txt", tmp_path / "cut")
+    assert list(clcheck.report(tmp_path / "cut").csv.values()) == [*STATUSES[:-1], "Missing"]

@@ -1,0 +1,88 @@
+"""The routes into the compiler, the offline compiler and its cache."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from driving import QUAD, SCALAR, fault, wrong_lane
+
+# A driver that takes SPIR-V is not always at hand, so the layer claims it. Its modules hold their source.
+SPIR_V = {"il_version": "SPIR-V_1.2"}
+COMPILER = r"""#!/bin/sh
+[ "$1" != --version ] || exec cat version
+echo "$CLCHECK_SPIRV_VERSION $3" >>calls
+! grep -q "$(cat refused)" "$1" || { echo "cannot translate" >&2; exit 1; }
+{ printf '\003\002\043\007'; cat "$1"; } >"$2"
+"""
+
+
+@pytest.fixture
+def offline(clcheck):
+    clcheck.write("compile it", COMPILER).chmod(0o755)
+    clcheck.write("version", "1")
+    clcheck.write("refused", "nothing at all")
+    return ["--route", "spir-v", "--offline-compiler", "'./compile it'", "--offline-cache", "cache", "--std", "CL1.2"]
+
+
+@pytest.mark.parametrize("route", ["binary", "link", "spir-v"])
+def test_route_is_recorded_and_its_reproducer_takes_it_too(clcheck, offline, route):
+    run = clcheck.run(SCALAR, QUAD, *(offline if route == "spir-v" else ["--route", route]), faults=[wrong_lane()],
+                      device=SPIR_V)
+    assert (run.statuses, run.record["device"]["route"]) == ({SCALAR: "Pass", QUAD: "Fail"}, route), run
+    assert f"--route={route}" in run.results[QUAD]["rerun"]
+    program = clcheck.folder / "repro"
+    subprocess.run(["cc", "-Wall", "-Werror", run.out / run.results[QUAD]["reproducer"], "-lOpenCL", "-o", program], check=True)
+    assert [clcheck.execute([program], faults=faults, device=SPIR_V).code for faults in ([wrong_lane()], [])] == [1, 0]
+
+
+def test_offline_compiler_is_paid_once_for_each_version(clcheck, offline, tmp_path):
+    def calls():
+        assert clcheck.run(SCALAR, *offline, device=SPIR_V).code == 0
+        return (tmp_path / "calls").read_text().splitlines()
+
+    assert calls() == calls() == ["1.2 -cl-std=CL1.2"]
+    (entry,) = (tmp_path / "cache").iterdir()
+    entry.write_bytes(entry.read_bytes()[:-9])
+    assert len(calls()) == 2
+    clcheck.write("version", "2")
+    assert len(calls()) == 3
+
+
+def test_failure_of_the_offline_compiler_is_not_the_drivers(clcheck, offline):
+    clcheck.write("refused", QUAD)
+    run = clcheck.run(SCALAR, QUAD, *offline, device=SPIR_V)
+    assert (run.code, run.statuses) == (2, {SCALAR: "Pass", QUAD: "Missing"})
+    assert "cannot translate" in run.results[QUAD]["build_log"]
+
+
+@pytest.mark.skipif(not shutil.which("llvm-spirv-15"), reason="needs llvm-spirv-15")
+@pytest.mark.parametrize("language", ["CL1.2", "CLC++2021"])
+def test_default_offline_compiler_hands_the_driver_a_module(clcheck, tmp_path, language):
+    clcheck.run(SCALAR, "--route", "spir-v", "--std", language, "--offline-cache", "cache", "--repro-seconds", 0,
+                device=SPIR_V, faults=[fault("error", phase="build")])
+    assert clcheck.occasions() > 0
+    assert any(b"OpenCL.std" in entry.read_bytes() for entry in (tmp_path / "cache").iterdir())
+
+
+@pytest.mark.parametrize("options, message", [
+    (["--route", "spir-v"], "does not claim the route spir-v"), (["--std", "CL3.0"], "does not claim CL3.0"),
+    (["--build-options=-no-such-option"], "nothing builds with"),
+])
+def test_what_the_device_does_not_take_is_no_verdict(clcheck, options, message):
+    run = clcheck.run(SCALAR, *options, device={"version": "OpenCL 1.2 plain", "c_version": "OpenCL C 1.2", "extensions": ""})
+    assert run.code == 2 and message in run.stderr
+
+
+def test_each_route_is_a_column_and_a_known_bug_may_name_one(clcheck):
+    runs = [clcheck.run(QUAD, "--route", route, "--repro-seconds", 0, faults=[wrong_lane()]).out for route in ("source", "link")]
+    known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
+        {"cases": [QUAD], "statuses": ["Fail"], "reason": "the linker's", "routes": [" Link"]}]}))
+    assert [clcheck.report(run, "--known", known).code for run in runs] == [1, 0]
+    assert len(list((clcheck.report(*runs).out / "devices").iterdir())) == 2
+
+
+def test_profile_accounts_for_the_time(clcheck):
+    shown = clcheck.run(SCALAR, "--profile").stdout
+    shares = [int(line.split()[-1][:-1]) for line in shown.splitlines() if line.startswith("  ") and line.endswith("%")]
+    assert len(shares) == 9 and abs(sum(shares) - 100) <= 5
