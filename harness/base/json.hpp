@@ -2,7 +2,25 @@
 
 #include <nlohmann/json.hpp>
 
+#include <stdexcept>
 #include <string>
+#include <utility>
+
+// The library would cast 1e20 or -1 to any integer type, which is undefined or another number.
+template <typename Whole>
+struct nlohmann::adl_serializer<
+    Whole, std::enable_if_t<std::is_same_v<Whole, int> || std::is_same_v<Whole, unsigned> ||
+                            std::is_same_v<Whole, uint64_t>>> {
+    static void from_json(const json& value, Whole& whole) {
+        const auto* positive = value.get_ptr<const json::number_unsigned_t*>();
+        const auto* any = value.get_ptr<const json::number_integer_t*>();
+        if (positive != nullptr ? !std::in_range<Whole>(*positive)
+                                : any == nullptr || !std::in_range<Whole>(*any))
+            throw std::out_of_range("a whole number in range is expected");
+        whole = positive != nullptr ? static_cast<Whole>(*positive) : static_cast<Whole>(*any);
+    }
+    static void to_json(json& value, Whole whole) { nlohmann::to_json(value, whole); }
+};
 
 namespace clcheck {
 

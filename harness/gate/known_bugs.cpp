@@ -47,7 +47,7 @@ std::optional<Patterns> pattern_at(const Json& entry, const char* key) {
 
 void read_entry(const Json& entry, KnownBug& bug) {
     refuse_other_keys(entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "reduced",
-                              "max_ulps", "builds"});
+                              "max_ulps", "builds", "device"});
     for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
     for (const Json& name : entry.at("statuses")) {
         const std::optional<Status> status = status_named(trim(name.get<std::string>()));
@@ -61,6 +61,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.link = entry.value("link", "");
     bug.routes = names_at(entry, "routes", route_names);
     bug.languages = names_at(entry, "std", language_names);
+    bug.device_name = pattern_at(entry, "device");
     bug.evidence = pattern_at(entry, "evidence");
     if (bug.evidence) bug.evidence_as_written = words_at(entry, "evidence");
     bug.reduced = pattern_at(entry, "reduced").value_or(Patterns());
@@ -95,7 +96,7 @@ bool KnownBug::is_in(const Capabilities& device) const {
         return names.empty() || std::ranges::count(names, name) > 0;
     };
     return platform.matches(device.platform) && version.matches(device.driver_version) &&
-           admits(routes, device.route) && admits(languages, language_name(device));
+           (!device_name || device_name->matches(device.name)) && admits(routes, device.route) && admits(languages, language_name(device));
 }
 
 bool KnownBug::could_explain(const Result& result) const {

@@ -18,6 +18,7 @@ struct KnownBug {
     // The file and the entry's number.
     std::string where;
     // Empty for all.
+    std::optional<Patterns> device_name;
     std::vector<std::string> routes;
     std::vector<std::string> languages;
     // What else a failure must show to be this bug.

@@ -12,9 +12,9 @@ inline constexpr double unbounded = std::numeric_limits<double>::infinity();
 
 // A function's line in each of the specification's tables.
 struct Ulps {
-    double f16;
-    double f32;
-    double f64;
+    double f16 = 0;
+    double f32 = 0;
+    double f64 = 0;
     double embedded_f16 = f16;
     double embedded_f32 = f32;
 

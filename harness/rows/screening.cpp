@@ -48,7 +48,7 @@ CLCHECK_FOR_EACH_CPU float measure(const double* estimates, const uint8_t* resul
         Doubles error =
             reinterpret_cast<Doubles>(reinterpret_cast<DoubleBits>(actual - estimate) & INT64_MAX) *
             reciprocal * 0x1p23;
-        error = (error < 0x1p30) & (magnitude > 0) ? error : unbounded;
+        error = ((error < 0x1p30) & (magnitude > 0)) ? error : unbounded;
         const Doubles overflowed = magnitude >= 0x1p128 ? estimate * unbounded : estimate;
         const DoubleBits both_nan =
             (actual != actual) & (estimate != estimate);  // NOLINT(misc-redundant-expression)

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+// Some macros end the life of a temporary operand before they use it.
+#define MPFR_USE_NO_MACRO
 #include <mpfr.h>
 
 #include "harness/values/real.hpp"
@@ -24,7 +26,7 @@ class Precise {
     Precise& operator=(const Precise&) = delete;
 
     operator mpfr_ptr() const { return value_; }
-    // MPFR's macros use the arrow.
+    // For MPFR's macros, where mpfr.h was included first.
     mpfr_ptr operator->() const { return value_; }
 
   private:

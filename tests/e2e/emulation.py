@@ -20,7 +20,7 @@ class Emulation:
     @property
     def setting(self):
         return {"device": {"claim": self.claims},
-                "faults": [rewrite(r"\n    const uint lid =", r"\n    local uint shared[4096];\0", prelude=self.prelude)]}
+                "faults": [rewrite(r"\n    const uint lid =", "\n    local uint shared[4096];\\0", prelude=self.prelude)]}
 
 
 def collectives(prefix, self, count):

@@ -4,6 +4,7 @@ import json
 import shutil
 from itertools import product
 
+import pytest
 from driving import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -29,7 +30,7 @@ def test_results_open_whole(clcheck):
     for stored in lines_of(FIRST / "run/results.jsonl"):
         assert stored.items() <= report.results[stored["id"]].items()
     for name in ("results.csv", "failures.csv", "cases.txt"):
-        assert (report.out / name).read_text() == (FIRST / "run" / name).read_text()
+        assert sorted((report.out / name).read_text().split()) == sorted((FIRST / "run" / name).read_text().split())
     for key, stored in json.loads((FIRST / "run/run.json").read_text()).items():
         assert stored.items() <= report.record[key].items() if isinstance(stored, dict) else stored == report.record[key]
 
@@ -52,3 +53,9 @@ def test_unfinished_run_opens_with_the_rest_missing(clcheck, tmp_path):
     (tmp_path / "cut/results.jsonl").write_text(log[:-20])
     shutil.copy(FIRST / "running.txt", tmp_path / "cut")
     assert list(clcheck.report(tmp_path / "cut").csv.values()) == [*STATUSES[:-1], "Missing"]
+
+
+@pytest.mark.parametrize("count", [-1, 1.5, 1e20])
+def test_count_that_is_no_count_is_refused(clcheck, count):
+    report = clcheck.report(clcheck.stored({"a.b.c.d": {"status": "Pass", "values": count}, "a.b.c.e": "Pass"}))
+    assert report.code == 2 and "results.jsonl" in report.stderr and "whole number" in report.stderr

@@ -149,6 +149,13 @@ def test_evidence_must_explain_every_wrong_value_and_not_just_the_first(clcheck)
     assert run("actual 99 ", "^156 ")["status"] == "ExpectedFail"
 
 
+def test_known_bug_may_name_a_device(clcheck):
+    bug = {"cases": ["a.b.c.d"], "statuses": ["Fail"], "reason": "wide registers", "device": "avx512"}
+    known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))
+    assert [clcheck.report(clcheck.stored({"a.b.c.d": "Fail"}, name=name), "--known", known).code
+            for name in ("cpu-AVX512", "cpu-haswell")] == [0, 1]
+
+
 def test_known_hang_gets_a_short_deadline_and_a_pack_of_its_own(clcheck):
     bug = {"cases": [QUAD], "statuses": ["Timeout"], "reason": "spins"}
     known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))

@@ -41,7 +41,7 @@ def test_flood_is_no_progress(clcheck):
 
 
 def test_flood_into_the_output_of_printf_fails(clcheck):
-    run = clcheck.run("printf.printf.int.signed_d", "--repro-seconds", 0, faults=[fault("flood", first=2)])
+    run = clcheck.run("printf.printf.int.signed_d", "--repro-seconds", 0, faults=[fault("flood")])
     assert run.code == 1
     assert_small_and_well_formed(run)
 

@@ -46,12 +46,12 @@ def test_printf_is_captured_in_process_too(clcheck):
 
 
 def test_failing_program_is_reduced_and_a_known_bug_may_name_what_is_left(clcheck):
-    case, spoiler = "programs.scalars.n0001.buffer", rewrite(r" \^ ", " | ")
+    case, spoiler = "programs.scalars.n0001.buffer", rewrite(r"mul_hi\(", "max(")
     result = clcheck.run(case, faults=[spoiler]).results[case]
-    assert result["status"] == "Fail" and " ^ " in result["source"] and result["source"].count("\n") <= 8
-    for source, status in [(r"\^", "ExpectedFail"), ("popcount.*popcount.*popcount", "Fail")]:
+    assert result["status"] == "Fail" and "mul_hi(" in result["source"] and result["source"].count("\n") <= 8
+    for source, status in [("mul_hi", "ExpectedFail"), ("popcount.*popcount.*popcount", "Fail")]:
         known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
-            {"cases": ["bitwise_xor"], "statuses": ["Fail"], "reason": "xor", "reduced": source}]}))
+            {"cases": ["mul_hi"], "statuses": ["Fail"], "reason": "low", "reduced": source}]}))
         assert clcheck.run(case, "--known", known, faults=[spoiler]).statuses == {case: status}
 
 

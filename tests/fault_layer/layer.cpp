@@ -57,7 +57,7 @@ void die_of(int signal) {
 }
 
 void flood() {
-    const std::string block(1 << 20, '\xff');
+    const std::string block(32 << 10, '\xff');
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
         std::ignore = write(stream, block.data(), block.size());
 }
@@ -80,7 +80,7 @@ Effect strike(const Faults& faults, std::string_view phase) {
         if (fault->action == "scribble") scribble(fault->message);
         if (fault->action == "close") closefrom(3);
         if (fault->action == "die-at-exit") std::atexit([] { die_of(SIGSEGV); });
-        for (int block = 0; fault->action == "flood" && block < 128; ++block) flood();
+        for (int block = 0; fault->action == "flood" && block < 4096; ++block) flood();
         while (fault->action == "endless-flood") flood();
         if (!fault->message.empty()) std::fprintf(stderr, "%s\n", fault->message.c_str());
         if (fault->action == "segfault") die_of(SIGSEGV);
