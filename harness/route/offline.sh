@@ -6,7 +6,7 @@ set -eu
 version=30
 until command -v "clang-$version" && command -v "llvm-spirv-$version"; do
     version=$((version - 1))
-    if [ "$version" -lt 14 ]; then
+    if [ "$version" -lt 15 ]; then
         echo "no clang-N and llvm-spirv-N of one version; install the packages clang-15, llvm-spirv-15 and spirv-tools" >&2
         exit 1
     fi
@@ -22,15 +22,22 @@ source=$1 module=$2
 shift 2
 target=spir64
 [ "$CLCHECK_ADDRESS_BITS" = 64 ] || target=spir
-claims=-all
+claims=-all extensions=-all
 for claim in $CLCHECK_CLAIMS; do
     claims=$claims,+$claim
+    # A device that claims the one must accept the other.
+    case $claim in
+        cl_khr_extended_bit_ops) extensions=$extensions,+SPV_KHR_bit_instructions ;;
+        cl_khr_integer_dot_product) extensions=$extensions,+SPV_KHR_integer_dot_product ;;
+        cl_khr_subgroup_rotate) extensions=$extensions,+SPV_KHR_subgroup_rotate ;;
+        cl_khr_work_group_uniform_arithmetic) extensions=$extensions,+SPV_KHR_uniform_group_instructions ;;
+    esac
 done
 
 # Not optimised, so that what is wrong in the result is the driver's doing.
 "clang-$version" -x cl -target "$target" -c -emit-llvm -O0 -Xclang -disable-O0-optnone -Xclang -finclude-default-header \
     -Xclang "-cl-ext=$claims" -w "$@" -o "$module.bc" "$source"
-"llvm-spirv-$version" "--spirv-max-version=$CLCHECK_SPIRV_VERSION" -o "$module" "$module.bc"
+"llvm-spirv-$version" "--spirv-max-version=$CLCHECK_SPIRV_VERSION" "--spirv-ext=$extensions" -o "$module" "$module.bc"
 spirv-val "$module"
 # A built-in that the translator does not know becomes a call that no driver need resolve.
 if spirv-dis "$module" | grep 'LinkageAttributes "_Z.*Import' >&2; then

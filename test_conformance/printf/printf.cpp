@@ -181,7 +181,7 @@ const std::vector<Samples>& fixed_samples() {
         {"int2",
          "among_others",
          {{R"("<%v2hld>\n", (int2)(x, -x))", "<65,-65>\n"},
-          {R"("%hhd %v3hhd %d %v2hlx\n", (char)x, (char3)(1, 2, 3), x, (uint2)(x, 0))",
+          {R"("%hhd %v3hhd %d %v2hlx\n", (char)x, (char3)(1, 2, 3), x, (uint2)((uint)x, 0))",
            "65 1,2,3 65 41,0\n"}}},
         {"int", "excess_arguments", {{R"("%d\n", x, x + 1, 0.5f)", "65\n"}, {R"("none\n", x)", "none\n"}}},
         {"size_t", "unsigned", {{R"("%zu %zx\n", (size_t)x, (size_t)x)", "65 41\n"}}, {.core_since = 310}},
