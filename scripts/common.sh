@@ -2,10 +2,13 @@
 # Packages and the build, for the scripts beside this file. Progress goes to stderr: stdout is clcheck's.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_folder=$root/build
 
 build_packages=(g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev
     libfmt-dev nlohmann-json3-dev libpugixml-dev libre2-dev libmpfr-dev libsleef-dev)
 test_packages=(libgtest-dev libblas-dev python3-pytest dpkg-dev file clang-15 llvm-spirv-15 spirv-tools)
+# shellcheck disable=SC2034
+lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
 # Ubuntu has it only as a snap; without it, the tests of report.html are skipped.
 ! grep -qsx ID=debian /etc/os-release || test_packages+=(chromium)
 
@@ -64,12 +67,12 @@ install_for_testing() {
 # A folder that is configured already keeps its generator.
 configure() {
     local generator=()
-    [[ -f $root/build/CMakeCache.txt ]] || generator=(-G Ninja)
-    cmake -S "$root" -B "$root/build" "${generator[@]}" --log-level=WARNING "$@" >&2 ||
+    [[ -f $build_folder/CMakeCache.txt ]] || generator=(-G Ninja)
+    cmake -S "$root" -B "$build_folder" "${generator[@]}" --log-level=WARNING "$@" >&2 ||
         die "cannot configure the build"
 }
 
 build() {
-    cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" >&2 ||
+    cmake --build "$build_folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" >&2 ||
         die "the build failed"
 }

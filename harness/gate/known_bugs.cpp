@@ -96,7 +96,8 @@ bool KnownBug::is_in(const Capabilities& device) const {
         return names.empty() || std::ranges::count(names, name) > 0;
     };
     return platform.matches(device.platform) && version.matches(device.driver_version) &&
-           (!device_name || device_name->matches(device.name)) && admits(routes, device.route) && admits(languages, language_name(device));
+           (!device_name || device_name->matches(device.name)) && admits(routes, device.route) &&
+           admits(languages, language_name(device));
 }
 
 bool KnownBug::could_explain(const Result& result) const {

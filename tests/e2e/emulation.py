@@ -20,7 +20,8 @@ class Emulation:
     @property
     def setting(self):
         return {"device": {"claim": self.claims},
-                "faults": [rewrite(r"\n    const uint lid =", "\n    local uint shared[4096];\\0", prelude=self.prelude)]}
+                "faults": [rewrite(r"\n    const uint lid =", "\n    local uint shared[4096];\\0",
+                                   prelude=self.prelude)]}
 
 
 def collectives(prefix, self, count):
@@ -28,7 +29,8 @@ def collectives(prefix, self, count):
     lines = [f"#define SELF {self}", f"#define COUNT {count}",
              "#define HIGHEST ((__typeof__(a))-1 < 0 ? INT_MAX : UINT_MAX)", "#define LOWEST (HIGHEST + 1)",
              "#define FOLD(x, end, combined, identity) ({ shared[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); "
-             "__typeof__(+x) a = identity, b; for (uint m = 0; m < end; ++m) { b = shared[lid - SELF + m]; a = combined; } "
+             "__typeof__(+x) a = identity, b; "
+             "for (uint m = 0; m < end; ++m) { b = shared[lid - SELF + m]; a = combined; } "
              "barrier(CLK_LOCAL_MEM_FENCE); a; })",
              f"#define {prefix}_all(x) {prefix}_reduce_logical_and(x)",
              f"#define {prefix}_any(x) {prefix}_reduce_logical_or(x)"]

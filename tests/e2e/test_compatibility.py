@@ -32,7 +32,8 @@ def test_results_open_whole(clcheck):
     for name in ("results.csv", "failures.csv", "cases.txt"):
         assert sorted((report.out / name).read_text().split()) == sorted((FIRST / "run" / name).read_text().split())
     for key, stored in json.loads((FIRST / "run/run.json").read_text()).items():
-        assert stored.items() <= report.record[key].items() if isinstance(stored, dict) else stored == report.record[key]
+        read = report.record[key]
+        assert stored.items() <= read.items() if isinstance(stored, dict) else stored == read
 
 
 def test_lists_keep_their_meaning(clcheck):

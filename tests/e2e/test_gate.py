@@ -142,7 +142,8 @@ def test_evidence_must_explain_every_wrong_value_and_not_just_the_first(clcheck)
         bugs = [{"cases": [SCALAR], "statuses": ["Fail"], "reason": "miscounts", "evidence": each} for each in evidence]
         known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": bugs}))
         spoiler = rewrite(r"(const uchar r = )(popcount\((\w+)\))", r"\1\3 == 156 ? 77 : \2 == 1 ? 99 : \2")
-        return clcheck.run(SCALAR, "--known", known, "--repro-seconds", 0, level="quick", faults=[spoiler]).results[SCALAR]
+        ran = clcheck.run(SCALAR, "--known", known, "--repro-seconds", 0, level="quick", faults=[spoiler])
+        return ran.results[SCALAR]
 
     partly = run("actual 99 ")
     assert (partly["status"], partly["mismatches"][0]["inputs"]) == ("Fail", "156 (0x9c)")
@@ -150,9 +151,9 @@ def test_evidence_must_explain_every_wrong_value_and_not_just_the_first(clcheck)
 
 
 def test_known_bug_may_name_a_device(clcheck):
-    bug = {"cases": ["a.b.c.d"], "statuses": ["Fail"], "reason": "wide registers", "device": "avx512"}
+    bug = {"cases": [SCALAR], "statuses": ["Fail"], "reason": "wide registers", "device": "avx512"}
     known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))
-    assert [clcheck.report(clcheck.stored({"a.b.c.d": "Fail"}, name=name), "--known", known).code
+    assert [clcheck.report(clcheck.stored({SCALAR: "Fail"}, name=name), "--known", known).code
             for name in ("cpu-AVX512", "cpu-haswell")] == [0, 1]
 
 

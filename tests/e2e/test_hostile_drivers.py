@@ -7,6 +7,7 @@ import pytest
 from driving import QUAD, SCALAR, fault, wrong_lane
 
 NOT_TEXT = {"parts": ["x", 255, 195, 1], "times": 2_000_000}
+EMPTY_ANSWER = json.dumps([5, {"results": [], "reproducer": "", "seconds": 0, "profile": [0] * 9}]) + "\n"
 
 
 def assert_small_and_well_formed(run):
@@ -18,7 +19,7 @@ def assert_small_and_well_formed(run):
 
 @pytest.mark.parametrize("action, details", [
     ("scribble", {"message": "no message\n"}), ("scribble", {"message": "half a line"}),
-    ("scribble", {"message": "[5, {\"results\": [], \"reproducer\": \"\", \"seconds\": 0, \"profile\": [0,0,0,0,0,0,0,0,0]}]\n"}),
+    ("scribble", {"message": EMPTY_ANSWER}),
     ("scribble", {"message": {"parts": ["[" * 1000], "times": 70_000}}),
     ("close", {"phase": "build"}), ("exit", {"phase": "read-back"}), ("segfault", {"phase": "release"}),
 ], ids=["a line", "half a line", "an empty answer", "no end", "closed files", "exit", "death at release"])

@@ -22,8 +22,8 @@ def least(name):
 ])
 def test_least_device_is_asked_only_what_it_claims(clcheck, name, skips):
     # Without the optimiser the driver is quicker, and its verdicts are not the point.
-    run = clcheck.run(*skips, "*", "--repro-seconds", 0, "--known", ROOT / "known_bugs", "--build-options=-cl-opt-disable",
-                      device=least(name))
+    run = clcheck.run(*skips, "*", "--repro-seconds", 0, "--known", ROOT / "known_bugs",
+                      "--build-options=-cl-opt-disable", device=least(name))
     assert clcheck.violations() == []
     assert "Missing" not in run.statuses.values()
     for case, lack in skips.items():
@@ -34,7 +34,8 @@ def test_least_device_is_asked_only_what_it_claims(clcheck, name, skips):
 
 def test_layer_notices_what_a_device_would_not_accept(clcheck):
     clcheck.run(SCALAR, device={"forbidden": "popcount", "local_bytes": 1024},
-                faults=[rewrite(r"kernel void .*\{", r"\0 volatile local int big[999]; big[get_local_id(0) % 999] = 1;")])
+                faults=[rewrite(r"kernel void .*\{",
+                                r"\0 volatile local int big[999]; big[get_local_id(0) % 999] = 1;")])
     assert [line.split()[-1] for line in clcheck.violations()][0] == "memory"
     assert any("popcount" in line for line in clcheck.violations())
 

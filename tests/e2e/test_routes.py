@@ -32,7 +32,8 @@ def test_route_is_recorded_and_its_reproducer_takes_it_too(clcheck, offline, rou
     assert (run.statuses, run.record["device"]["route"]) == ({SCALAR: "Pass", QUAD: "Fail"}, route), run
     assert f"--route={route}" in run.results[QUAD]["rerun"]
     program = clcheck.folder / "repro"
-    subprocess.run(["cc", "-Wall", "-Werror", run.out / run.results[QUAD]["reproducer"], "-lOpenCL", "-o", program], check=True)
+    subprocess.run(["cc", "-Wall", "-Werror", run.out / run.results[QUAD]["reproducer"], "-lOpenCL", "-o", program],
+                   check=True)
     assert [clcheck.execute([program], faults=faults, device=SPIR_V).code for faults in ([wrong_lane()], [])] == [1, 0]
 
 
@@ -70,12 +71,14 @@ def test_default_offline_compiler_hands_the_driver_a_module(clcheck, tmp_path, l
     (["--build-options=-no-such-option"], "nothing builds with"),
 ])
 def test_what_the_device_does_not_take_is_no_verdict(clcheck, options, message):
-    run = clcheck.run(SCALAR, *options, device={"version": "OpenCL 1.2 plain", "c_version": "OpenCL C 1.2", "extensions": ""})
+    run = clcheck.run(SCALAR, *options, device={"version": "OpenCL 1.2 plain", "c_version": "OpenCL C 1.2",
+                                                "extensions": ""})
     assert run.code == 2 and message in run.stderr
 
 
 def test_each_route_is_a_column_and_a_known_bug_may_name_one(clcheck):
-    runs = [clcheck.run(QUAD, "--route", route, "--repro-seconds", 0, faults=[wrong_lane()]).out for route in ("source", "link")]
+    runs = [clcheck.run(QUAD, "--route", route, "--repro-seconds", 0, faults=[wrong_lane()]).out
+            for route in ("source", "link")]
     known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
         {"cases": [QUAD], "statuses": ["Fail"], "reason": "the linker's", "routes": [" Link"]}]}))
     assert [clcheck.report(run, "--known", known).code for run in runs] == [1, 0]

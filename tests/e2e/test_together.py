@@ -14,7 +14,7 @@ LOST_UPDATE = rewrite(r"(time\];\n.*\n *const uint r = )(atomic_xchg\(p, x\))", 
 @pytest.mark.parametrize("feature, selectors", [
     (emulation.WORK_GROUPS, ["work_group_scan_exclusive.*int.buffer", "work_group_all.int.buffer"]),
     (emulation.SUB_GROUPS, ["sub_group_scan_inclusive.*int.buffer", "get_sub_group_size.void.buffer"]),
-    (emulation.EXTENDED_COPIES, ["async_work_group_copy_2D2D", "async_work_group_copy_3D3D", "async_work_group_copy_fence"]),
+    (emulation.EXTENDED_COPIES, ["async_work_group_copy_?D?D", "async_work_group_copy_fence"]),
 ], ids=["work-groups", "sub-groups", "copies"])
 def test_right_implementation_of_an_optional_feature_passes(clcheck, feature, selectors):
     assert set(clcheck.run(*selectors, **feature.setting).statuses.values()) == {"Pass"}
@@ -60,7 +60,8 @@ def test_fuzz_stops_in_time_and_keeps_the_seed_that_failed(clcheck, tmp_path):
                   faults=[rewrite(r"\[gid\] = v\d+", r"\0 + 1")])
     assert run.code == 1 and run.stdout.endswith("Fuzzed with 1 seed from 900: failures in found/seed-900\n")
     results = (tmp_path / "found/seed-900/results.jsonl").read_text().splitlines()
-    assert 0 < len(results) < 100 and all("--seed 900" in json.loads(line).get("rerun", "--seed 900") for line in results)
+    assert 0 < len(results) < 100
+    assert all("--seed 900" in json.loads(line).get("rerun", "--seed 900") for line in results)
     assert clcheck("fuzz").code == 2
 
 

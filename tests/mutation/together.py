@@ -15,8 +15,9 @@ FAULTS = [
       LOCAL_BARRIER, r"\0 if (lid == 63) v = u - v * c;"),
     R("barriers.guard_return.uint", "one idle work-item runs", r"i >= n\)", "i > n)"),
     R("barriers.guard_if.uint", "all work-items take the first one's trip count", r"k < x % 7",
-      "k < ((global const uint*)(in + at[1]))[group * size] % 7"),
-    R("atomics.atomic_add.int_local", "one lost update among many", r"(time\];\n.*\n *const int r = )(atomic_add\(p, x\))",
+      "k < ((global const uint*)(in + at[1]))[get_group_id(0) * get_local_size(0)] % 7"),
+    R("atomics.atomic_add.int_local", "one lost update among many",
+      r"(time\];\n.*\n *const int r = )(atomic_add\(p, x\))",
       r"\1gid == 500 && time == 1 ? *p : \2"),
     R("atomics.atomic_xchg.uint_global", "two exchanges see one old value",
       r"(time\];\n.*\n *const uint r = )(atomic_xchg\(p, x\))", r"\1gid == 77 && time == 1 ? (\2, guess - 1) : \2"),
@@ -56,7 +57,8 @@ FAULTS = [
     R("idioms.copy_up_forward_miss.ushort", "an overlapping copy becomes a move",
       r"k = 2; k <= n; \+\+k", "k = n; k >= 2; --k"),
     R("programs.control.n00*", "continue leaves the loop", r"continue;", "break;"),
-    R("programs.exchanges.n000*", "the barrier after a load is dropped", r"(% size\];\n *)" + LOCAL_BARRIER, r"\1"),
+    R("programs.exchanges.n000*", "the barrier after a store is dropped",
+      r"(\[lid\] = .*\n *)" + LOCAL_BARRIER, r"\1"),
 ]
 
 ODDITIES = [
