@@ -236,6 +236,9 @@ class Generator {
     Block block(Site site) {
         Block made(1 + random_.below(2), {Statement::Kind::Assign});
         for (Statement& each : made) each = statement(site);
+        // Else there would be nothing for it to skip.
+        const Statement::Kind last = made.back().kind;
+        if (last == Statement::Kind::Break || last == Statement::Kind::Continue) made.push_back(assignment());
         return made;
     }
 

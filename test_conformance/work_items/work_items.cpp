@@ -105,13 +105,13 @@ void fill(const Query& query, size_t calls, Dimensions dimensions, Stage& stage)
     for (size_t index = 0; index < stage.shape.items() * calls; ++index) {
         const Item item = item_of(stage.shape, index / calls);
         const uint64_t value = query.value(item, item.axes[std::min(dimensions[index % calls], 3U)]);
-        for (const uint64_t half : {value & 0xffffffff, value >> 32})
+        for (const uint64_t half : {value & 0xffffffff, (value >> 16 ^ value >> 48) & 0xffffffff})
             halves.push_back(Allowed::bits({Type::UInt, half}));
     }
     stage.output(Type::UInt, std::move(halves), [calls, dimensions](size_t index) {
-        return text("{}work-item {}, the {} 32 bits",
+        return text("{}work-item {}, the {} bits",
                     calls == 1 ? "" : text("dimension {}, ", dimensions[index / 2 % calls]),
-                    index / 2 / calls, index % 2 == 0 ? "low" : "high");
+                    index / 2 / calls, index % 2 == 0 ? "low 32" : "higher");
     });
 }
 
@@ -126,8 +126,10 @@ Script script_of(const Query& query, std::string_view variant, const Capabilitie
                     {"$size", device.language >= 200 ? "get_enqueued_local_size($d)" : "get_local_size($d)"},
                     {"$d", variant.starts_with("literal") ? text("{}u", dimensions[call])
                                                           : text("given[{}]", 6 + call)}});
-        statements += text("    {{ const size_t r = {}; halves[{}] = r; halves[{}] = r >> 16 >> 16; }}\n",
-                           value, 2 * call, 2 * call + 1);
+        // The shift shows a compiler that takes the result for small.
+        statements +=
+            text("    {{ const size_t r = {}; halves[{}] = r; halves[{}] = r >> 16 ^ r >> 24 >> 24; }}\n",
+                 value, 2 * call, 2 * call + 1);
     }
     return {{filled(located, {{"$count", std::to_string(calls)}, {"$calls", statements}})},
             [=, &query](Stage& stage) { fill(query, calls, dimensions, stage); }};
