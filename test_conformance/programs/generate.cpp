@@ -264,7 +264,13 @@ class Generator {
             return exchange();
         if (choice != 7 || !site.may_leave) return assignment();
         Statement made{random_.one_in(2) ? Statement::Kind::Break : Statement::Kind::Continue, ++nodes_};
-        made.operands.push_back(expression({Type::Int}, false, 1));
+        // Few expressions change from turn to turn, and without that `continue` is no other than `break`.
+        const size_t innermost = *open_counters_.begin();
+        made.operands.push_back(
+            random_.one_in(2)
+                ? expression({Type::Int}, false, 1)
+                : Expression{
+                      Expression::Kind::Read, tree_.variables[innermost].type, ++nodes_, {}, {}, innermost});
         return made;
     }
 

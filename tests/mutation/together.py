@@ -56,7 +56,7 @@ FAULTS = [
     R("idioms.saturate_sum_miss.uint", "a near miss is taken for the idiom", r"r <= x", "r < x"),
     R("idioms.copy_up_forward_miss.ushort", "an overlapping copy becomes a move",
       r"k = 2; k <= n; \+\+k", "k = n; k >= 2; --k"),
-    R("programs.control.n00*", "continue leaves the loop", r"continue;", "break;"),
+    R("programs.reals.n000*", "continue leaves the loop", r"continue;", "break;"),
     R("programs.exchanges.n000*", "the barrier after a store is dropped",
       r"(\[lid\] = .*\n *)" + LOCAL_BARRIER, r"\1"),
 ]

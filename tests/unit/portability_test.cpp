@@ -81,7 +81,7 @@ const std::vector<Expected> expected = {
     {"geometric", 0x5c87a93f40222adf},      {"idioms", 0x0f8ae23fd0901397},
     {"integer", 0xfa706bd8cd35b210},        {"math", 0x72c548b117d9e945},
     {"operators", 0x8dceea75d74c0a8f},      {"printf", 0x505cb27f8181ebf3},
-    {"programs", 0x20857530e43f299e},       {"reductions", 0x52589834d9ffcf38},
+    {"programs", 0x6c185b601312fd51},       {"reductions", 0x52589834d9ffcf38},
     {"relational", 0x87fc30bb2d681a57},     {"sub_group", 0xcd7a15885a826b41},
     {"vectors", 0x1192b4c8f376c5e2},        {"vload_vstore", 0xb99955346caaf432},
     {"work_group", 0xc73c3afa27864773},     {"work_items", 0x14601dd90e2d98c4},
