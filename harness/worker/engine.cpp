@@ -171,7 +171,8 @@ std::string Engine::write_reproducer(const Request& request, const Program& prog
         device_->offline
             ? Recipe{"spir-v", device_->offline->compile(program.source, options), without_language(options)}
             : Recipe{device_->capabilities.route, program.source, options};
-    if (request.task == Request::Task::WriteBuild) return reproducer_function(recipe, "");
+    if (request.task == Request::Task::WriteBuild)
+        return reproducer_function(recipe, "    create_kernels();\n");
     Executor built(*device_, observer, program);
     const std::vector<uint32_t>& members = request.pack.members;
     ReproducerWriter writer(

@@ -98,6 +98,21 @@ void build(const char* source, const char* options) {
     build_created(error, "clCreateProgramWithSource", options);
 }
 
+/* Some drivers finish a build only here. */
+void create_kernels(void) {
+    size_t size = 0;
+    check(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size), "clGetProgramInfo");
+    char* names = malloc(size);
+    check(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL), "clGetProgramInfo");
+    for (const char* name = strtok(names, ";"); name != NULL; name = strtok(NULL, ";")) {
+        cl_int error;
+        cl_kernel created = clCreateKernel(program, name, &error);
+        check(error, "clCreateKernel");
+        clReleaseKernel(created);
+    }
+    free(names);
+}
+
 void build_through_binary(const char* source, const char* options) {
     size_t size = 0;
     cl_int error;
