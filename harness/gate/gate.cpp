@@ -152,19 +152,22 @@ void Gate::apply_baseline(Result& result, const Expected& expected) const {
 std::string Gate::known_mismatches(std::string_view id) const {
     std::vector<std::string> expressions;
     for (const KnownBug* bug : bugs_of(id)) {
-        if (bug->evidence) expressions.push_back(text("(?:{})", bug->evidence_as_written));
+        if (bug->evidence) expressions.push_back(bug->evidence->expression());
     }
     return join(expressions, "|");
+}
+
+const KnownBug* Gate::bug_in_reduced_program(const Result& result) const {
+    const auto found = std::ranges::find_if(own_bugs_, [&](const KnownBug* bug) {
+        return expects(*bug, result.outcome) && bug->reduced.matches(result.source);
+    });
+    return found == own_bugs_.end() ? nullptr : *found;
 }
 
 void Gate::apply_known_bugs(Result& result) const {
     const std::vector<const KnownBug*> bugs = bugs_of(result.id);
     const KnownBug* cause = explanation_of(result, bugs);
-    for (const KnownBug* bug : own_bugs_) {
-        if (cause == nullptr && !result.cuts.empty() && expects(*bug, result.outcome) &&
-            bug->reduced.matches(result.source))
-            cause = bug;
-    }
+    if (cause == nullptr && !result.cuts.empty()) cause = bug_in_reduced_program(result);
     if (cause != nullptr) {
         result.status = Status::ExpectedFail;
         result.note = "known bug: " + describe(*cause);

@@ -51,6 +51,7 @@ class Gate {
     void read_baseline_file(const Path& path);
     void warn_of_unknown(const std::string& source, const std::vector<std::string>& names);
     std::vector<const KnownBug*> bugs_of(std::string_view id) const;
+    const KnownBug* bug_in_reduced_program(const Result& result) const;
     void apply_baseline(Result& result, const Expected& expected) const;
     void apply_known_bugs(Result& result) const;
 

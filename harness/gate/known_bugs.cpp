@@ -63,7 +63,6 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.languages = names_at(entry, "std", language_names);
     bug.device_name = pattern_at(entry, "device");
     bug.evidence = pattern_at(entry, "evidence");
-    if (bug.evidence) bug.evidence_as_written = words_at(entry, "evidence");
     bug.reduced = pattern_at(entry, "reduced").value_or(Patterns());
     bug.stops_builds = !entry.value("builds", true);
     if (entry.contains("max_ulps")) bug.max_ulps = entry["max_ulps"].get<double>();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/gate/patterns.hpp"
+#include "harness/select/patterns.hpp"
 #include "harness/select/selection.hpp"
 #include "harness/worker/result.hpp"
 
@@ -23,8 +23,6 @@ struct KnownBug {
     std::vector<std::string> languages;
     // What else a failure must show to be this bug.
     std::optional<Patterns> evidence;
-    std::string evidence_as_written;
-
     std::optional<double> max_ulps;
     // Its cases do not build.
     bool stops_builds = false;

@@ -1,7 +1,6 @@
 #include "harness/worker/engine.hpp"
 
 #include <malloc.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <cfenv>
@@ -10,6 +9,7 @@
 #include "harness/base/files.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
+#include "harness/select/patterns.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/executor.hpp"
 #include "harness/worker/reproducer_writer.hpp"
@@ -90,13 +90,16 @@ void try_build_options(const OpenDevice& device) {
 std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program& program,
                            const Request& request = {}) {
     Executor executor(device, observer, program);
+    // The cases of a pack mostly share their known bugs.
+    std::map<std::string, Patterns> compiled;
     for (size_t index = 0; index < request.pack.members.size(); ++index) {
         const auto known = request.known_mismatches.find(request.pack.members[index]);
         if (known == request.known_mismatches.end()) continue;
-        executor.tallies[index].is_known =
-            [expression = std::make_shared<RE2>("(?i)" + known->second)](const Mismatch& each) {
-                return RE2::PartialMatch(each.line(), *expression);
-            };
+        const auto [entry, is_new] = compiled.try_emplace(known->second);
+        if (is_new) entry->second = Patterns::of(known->second, "the evidence of known bugs");
+        executor.tallies[index].is_known = [evidence = entry->second](const Mismatch& each) {
+            return evidence.matches(each.line());
+        };
     }
     program.run(executor);
     return std::move(executor.tallies);

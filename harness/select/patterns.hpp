@@ -22,6 +22,8 @@ class Patterns {
     static Patterns read(const std::vector<std::string>& files);
 
     bool matches(std::string_view name) const;
+    // One expression that matches the same.
+    std::string expression() const;
 
   private:
     std::vector<std::shared_ptr<const re2::RE2>> alternations_;

@@ -1,4 +1,4 @@
-#include "harness/gate/patterns.hpp"
+#include "harness/select/patterns.hpp"
 
 #include <re2/re2.h>
 
@@ -63,6 +63,13 @@ bool Patterns::matches(std::string_view name) const {
     return std::ranges::any_of(alternations_, [&](const auto& each) {
         return RE2::PartialMatch({name.data(), name.size()}, *each);
     });
+}
+
+std::string Patterns::expression() const {
+    std::vector<std::string> groups;
+    groups.reserve(alternations_.size());
+    for (const auto& each : alternations_) groups.push_back(text("(?:{})", each->pattern()));
+    return join(groups, "|");
 }
 
 }  // namespace clcheck
