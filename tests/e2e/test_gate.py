@@ -43,7 +43,8 @@ def test_the_whole_story(clcheck):
 
 @pytest.mark.parametrize("spoiler", [
     fault("segfault", QUAD), fault("build-error", QUAD, message="*/ broken"), wrong_lane(SCALAR, QUAD),
-], ids=["crash", "build error", "only in a pack"])
+    fault("segfault", QUAD, phase="kernel"),
+], ids=["crash", "build error", "only in a pack", "crash in creating the kernel"])
 def test_reproducer_fails_on_the_faulty_driver_alone(clcheck, spoiler):
     run = clcheck.run(SCALAR, QUAD, faults=[spoiler], device={"name": 'A "*/ chip'})
     assert run_reproducer(clcheck, run, QUAD, spoiler) == (1, 0)

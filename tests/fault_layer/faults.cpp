@@ -63,7 +63,7 @@ Fault fault_from(const Json& json, const std::string& default_counter) {
                 .counter = json.value("counter", default_counter)};
     require_one_of(fault.action, {"rewrite", "build-error", "nothing", "segfault", "abort", "hang", "exit",
                                   "error", "flood", "endless-flood", "scribble", "close", "die-at-exit"});
-    require_one_of(fault.phase, {"start", "build", "launch", "read-back", "release"});
+    require_one_of(fault.phase, {"start", "build", "kernel", "launch", "read-back", "release"});
     if (fault.action == "nothing") require_one_of(fault.phase, {"launch", "read-back"});
     if (fault.action == "rewrite" || fault.action == "build-error") fault.phase = "source";
     const RE2 find(fault.find);

@@ -133,6 +133,13 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devi
     return driver.clBuildProgram(program, count, devices, options, notify, data);
 }
 
+cl_kernel create_kernel(cl_program program, const char* name, cl_int* error) {
+    const Effect effect = strike(programs.faults_of(program), "kernel");
+    if (effect.error == CL_SUCCESS) return driver.clCreateKernel(program, name, error);
+    if (error != nullptr) *error = effect.error;
+    return nullptr;
+}
+
 cl_int release_program(cl_program program) {
     strike(programs.faults_of(program), "release");
     return driver.clReleaseProgram(program);
@@ -181,6 +188,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     layer.clCreateProgramWithSource = create_program;
     if (plan().device.texts.contains(CL_DEVICE_IL_VERSION)) layer.clCreateProgramWithIL = create_from_module;
     layer.clBuildProgram = build_program;
+    layer.clCreateKernel = create_kernel;
     layer.clEnqueueNDRangeKernel = launch;
     layer.clEnqueueReadBuffer = read_back;
     *num_entries_ret = static_cast<cl_uint>(entries);
