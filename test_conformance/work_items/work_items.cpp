@@ -90,7 +90,7 @@ constexpr const char* located = R"(
 global const uint* const given = (global const uint*)$in0;
 const uint x = (uint)get_global_id(0) - given[0], y = (uint)get_global_id(1) - given[1], z = (uint)get_global_id(2) - given[2];
 if (x < given[3] && y < given[4] && z < given[5]) {
-    global uint* const halves = (global uint*)$out0 + 2 * $count * (x + given[3] * (y + given[4] * z));
+    global uint* const words = (global uint*)$out0 + 2 * $count * (x + given[3] * (y + given[4] * z));
 $calls}
 )";
 
@@ -101,14 +101,14 @@ void fill(const Query& query, size_t calls, Dimensions dimensions, Stage& stage)
         given.push_back(axis < 3 ? first.axes[axis].offset : first.axes[axis - 3].global);
     given.insert(given.end(), dimensions.begin(), dimensions.end());
     stage.input(column_of(Type::UInt, given));
-    Results halves;
+    Results words;
     for (size_t index = 0; index < stage.shape.items() * calls; ++index) {
         const Item item = item_of(stage.shape, index / calls);
         const uint64_t value = query.value(item, item.axes[std::min(dimensions[index % calls], 3U)]);
-        for (const uint64_t half : {value & 0xffffffff, (value >> 16 ^ value >> 48) & 0xffffffff})
-            halves.push_back(Allowed::bits({Type::UInt, half}));
+        for (const uint64_t word : {value & 0xffffffff, (value >> 16 ^ value >> 48) & 0xffffffff})
+            words.push_back(Allowed::bits({Type::UInt, word}));
     }
-    stage.output(Type::UInt, std::move(halves), [calls, dimensions](size_t index) {
+    stage.output(Type::UInt, std::move(words), [calls, dimensions](size_t index) {
         return text("{}work-item {}, the {} bits",
                     calls == 1 ? "" : text("dimension {}, ", dimensions[index / 2 % calls]),
                     index / 2 / calls, index % 2 == 0 ? "low 32" : "higher");
@@ -128,7 +128,7 @@ Script script_of(const Query& query, std::string_view variant, const Capabilitie
                                                           : text("given[{}]", 6 + call)}});
         // The shift shows a compiler that takes the result for small.
         statements +=
-            text("    {{ const size_t r = {}; halves[{}] = r; halves[{}] = r >> 16 ^ r >> 24 >> 24; }}\n",
+            text("    {{ const size_t r = {}; words[{}] = r; words[{}] = r >> 16 ^ r >> 24 >> 24; }}\n",
                  value, 2 * call, 2 * call + 1);
     }
     return {{filled(located, {{"$count", std::to_string(calls)}, {"$calls", statements}})},
