@@ -62,6 +62,13 @@ std::vector<std::string> nearest_selectors(const Catalogue& catalogue, const Sel
     return names;
 }
 
+// The bit that it ignores is the one that tells letter case.
+size_t hash_of(std::string_view id) {
+    size_t hash = 0;
+    for (const char letter : id) hash = 131 * hash + (static_cast<unsigned char>(letter) | 0x20U);
+    return hash;
+}
+
 std::vector<CaseIndex::Hit> hits_of(const CaseIndex& index, const std::string& written) {
     const Selector selector(written);
     std::vector<CaseIndex::Hit> hits = index.find(selector);
@@ -92,12 +99,16 @@ std::optional<CaseRef> CaseIndex::find(std::string_view id) const {
     std::call_once(indexed_, [this] {
         for (uint32_t group = 0; group < catalogue_.groups().size(); ++group) {
             for (uint32_t member = 0; member < catalogue_.group(group).cases.size(); ++member) {
-                by_id_.emplace(lower_case(catalogue_[{group, member}].id), CaseRef{group, member});
+                by_hash_.emplace_back(hash_of(catalogue_[{group, member}].id), CaseRef{group, member});
             }
         }
+        std::ranges::sort(by_hash_);
     });
-    const auto found = by_id_.find(lower_case(id));
-    return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+    for (const auto& [hash, place] :
+         std::ranges::equal_range(by_hash_, hash_of(id), {}, &std::pair<size_t, CaseRef>::first)) {
+        if (lower_case(catalogue_[place].id) == lower_case(id)) return place;
+    }
+    return std::nullopt;
 }
 
 std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
@@ -111,7 +122,7 @@ std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
         if (!selector.admits_suite(parts_of(group.cases.front().id)[0])) continue;
         for (uint32_t member = 0; member < group.cases.size(); ++member) {
             const Case& each = group.cases[member];
-            const Selector::Match match = selector.match(parts_of(each.id), group.families_of(each));
+            const Selector::Match match = selector.match(each.id, group.families_of(each));
             if (match != Selector::Match::No)
                 hits.push_back({{index, member}, match == Selector::Match::NamesVariant});
         }

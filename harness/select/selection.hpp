@@ -27,7 +27,8 @@ class CaseIndex {
   private:
     const Catalogue& catalogue_;
     mutable std::once_flag indexed_;
-    mutable std::unordered_map<std::string, CaseRef> by_id_;
+    // Sorted. Every run pays for it, so it copies no id.
+    mutable std::vector<std::pair<size_t, CaseRef>> by_hash_;
 };
 
 // A selector as the user gave it, and where: empty for the command line, else "file:line".

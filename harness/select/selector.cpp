@@ -39,13 +39,12 @@ bool glob_matches(std::string_view lower_case_pattern, std::string_view name) {
     return pattern.find_first_not_of('*', at) == std::string_view::npos;
 }
 
-Selector::Selector(std::string_view written) : written_(trim(written)) {
+Selector::Selector(std::string_view written) : written_(trim(written)), lowered_(lower_case(written_)) {
     constexpr size_t max_length = 256;
-    const std::string lowered = lower_case(written_);
-    for (const std::string_view part : split(lowered, '.')) parts_.emplace_back(part);
-    if (lowered.size() > max_length || parts_.size() > id_parts ||
+    for (const std::string_view part : split(lowered_, '.')) parts_.emplace_back(part);
+    if (lowered_.size() > max_length || parts_.size() > id_parts ||
         std::ranges::any_of(parts_, &std::string::empty) ||
-        lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.*?") != std::string::npos) {
+        lowered_.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.*?") != std::string::npos) {
         throw UserError(
             text("'{}' is no selector: write one to four parts of suite.function.signature.variant, such as "
                  "popcount.uchar16, with * and ? as wildcards",
@@ -59,7 +58,12 @@ bool Selector::admits_suite(std::string_view suite) const {
     return parts_.size() < id_parts || glob_matches(parts_.front(), suite);
 }
 
-Selector::Match Selector::match(const IdParts& id, const std::vector<std::string>& families) const {
+Selector::Match Selector::match(std::string_view whole_id, const std::vector<std::string>& families) const {
+    // Lists of known bugs hold hundreds of such selectors, and most ids differ from one within a few letters.
+    if (parts_.size() == id_parts && std::ranges::find(families, parts_[function_part]) == families.end() &&
+        !glob_matches(lowered_, whole_id))
+        return Match::No;
+    const IdParts id = parts_of(whole_id);
     const auto part_matches = [&](const std::string& pattern, size_t place) {
         return glob_matches(pattern, id[place]) ||
                (place == function_part && std::ranges::find(families, pattern) != families.end());

@@ -13,7 +13,7 @@ class Selector {
     explicit Selector(std::string_view written);
 
     // A family's name stands for the function.
-    Match match(const IdParts& id, const std::vector<std::string>& families) const;
+    Match match(std::string_view whole_id, const std::vector<std::string>& families) const;
 
     const std::string& written() const { return written_; }
     const std::vector<std::string>& parts() const { return parts_; }
@@ -23,6 +23,7 @@ class Selector {
 
   private:
     std::string written_;
+    std::string lowered_;
     std::vector<std::string> parts_;
 };
 

@@ -27,8 +27,8 @@ void require(bool holds, const char* property) {
 void read_selector(const std::string& bytes) {
     const Selector selector(bytes);
     require(Selector(selector.written()).parts() == selector.parts(), "a selector reads as it is written");
-    const IdParts id = parts_of("vload_vstore.vload4.int4_global.buffer");
-    require(selector.match(id, {"vload"}) == Selector::Match::No || selector.admits_suite(id[0]),
+    const std::string_view id = "vload_vstore.vload4.int4_global.buffer";
+    require(selector.match(id, {"vload"}) == Selector::Match::No || selector.admits_suite(parts_of(id)[0]),
             "a match has an admitted suite");
 }
 

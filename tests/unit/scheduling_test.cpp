@@ -28,14 +28,13 @@ TEST(Ids, AreUniqueAndWellFormed) {
 
 TEST(Selectors, MatchConsecutiveWholeParts) {
     const auto matches = [](const char* selector) {
-        return Selector(selector).match(parts_of("memory.vload4.int4_local.buffer"), {"vload"}) !=
-               Selector::Match::No;
+        return Selector(selector).match("memory.vload4.int4_local.buffer", {"vload"}) != Selector::Match::No;
     };
-    for (const char* selector :
-         {"memory", "vload", "VLOAD4", " vload4.int?_* ", "*.buffer", "*.*.*.*", "v*d*4"})
+    for (const char* selector : {"memory", "vload", "VLOAD4", " vload4.int?_* ", "*.buffer", "*.*.*.*",
+                                 "v*d*4", "memory.vload.*.buffer", "MEM*.vload?.int4_*.*"})
         EXPECT_TRUE(matches(selector)) << selector;
-    for (const char* selector :
-         {"load4", "int4", "memory.int4_local", "memory*buffer", "buffer.*", "vload4?"})
+    for (const char* selector : {"load4", "int4", "memory.int4_local", "memory*buffer", "buffer.*", "vload4?",
+                                 "*.vload2.*.*", "memory.*.buffer.*"})
         EXPECT_FALSE(matches(selector)) << selector;
     for (const char* selector : {"", "a..b", "a.b.c.d.e", "a/b", "a."})
         EXPECT_THROW(Selector{selector}, UserError);
