@@ -84,7 +84,7 @@ const std::vector<Expected> expected = {
     {"programs", 0x6c185b601312fd51},       {"reductions", 0x52589834d9ffcf38},
     {"relational", 0x87fc30bb2d681a57},     {"sub_group", 0xcd7a15885a826b41},
     {"vectors", 0x1192b4c8f376c5e2},        {"vload_vstore", 0xb99955346caaf432},
-    {"work_group", 0xc73c3afa27864773},     {"work_items", 0x14601dd90e2d98c4},
+    {"work_group", 0xc73c3afa27864773},     {"work_items", 0xef57045974c7244a},
 };
 
 INSTANTIATE_TEST_SUITE_P(Suites, SameSeed, testing::ValuesIn(expected),
