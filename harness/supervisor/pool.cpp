@@ -4,6 +4,8 @@ namespace clcheck {
 namespace {
 
 constexpr std::chrono::milliseconds tick_interval{100};
+// A GPU opens for one process at a time. If all try at once, none can work until nearly all have started.
+constexpr size_t starting_together = 2;
 
 }  // namespace
 
@@ -49,17 +51,32 @@ void Pool::guarded(const std::function<void()>& action) {
     }
 }
 
+bool Pool::has_task() const { return next_ < tasks_ && !workers_are_stopped(); }
+
+bool Pool::may_start() const {
+    if (!inventory_) return started_ < starting_together;
+    return has_task() &&
+           (starting_ < starting_together || inventory_->devices[inventory_->chosen].type == "CPU");
+}
+
 void Pool::work(Worker& worker) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return closing_ || may_start(); });
+    if (closing_) return;
+    ++started_;
+    ++starting_;
+    lock.unlock();
     guarded([&] {
         const Inventory& inventory = worker.open();
-        const std::lock_guard lock(mutex_);
+        const std::lock_guard first(mutex_);
         if (!inventory_) inventory_ = inventory;
     });
+    lock.lock();
+    --starting_;
     Seat seat(*this, worker);
-    std::unique_lock lock(mutex_);
     while (true) {
         changed_.notify_all();
-        changed_.wait(lock, [this] { return closing_ || (next_ < tasks_ && !workers_are_stopped()); });
+        changed_.wait(lock, [this] { return closing_ || has_task(); });
         if (closing_) return;
         const size_t index = next_++;
         ++busy_;

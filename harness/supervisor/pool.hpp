@@ -10,8 +10,8 @@
 
 namespace clcheck {
 
-// Workers, each with a thread of the supervisor to wait for it. They start at once and side by side,
-// as some drivers take seconds to, and stay alive from one batch of tasks to the next.
+// Workers, each with a thread of the supervisor to wait for it. They start while there is work for them, and
+// stay alive from one batch of tasks to the next.
 class Pool {
   public:
     // A worker, for the length of one task.
@@ -42,6 +42,8 @@ class Pool {
 
   private:
     void work(Worker& worker);
+    bool has_task() const;
+    bool may_start() const;
     Attempt counted(Attempt attempt);
     void guarded(const std::function<void()>& action);
 
@@ -53,6 +55,8 @@ class Pool {
     size_t next_ = 0;
     size_t tasks_ = 0;
     size_t busy_ = 0;
+    size_t started_ = 0;
+    size_t starting_ = 0;
     bool closing_ = false;
     Profile profile_{};
 

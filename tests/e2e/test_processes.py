@@ -93,3 +93,10 @@ def test_pipe_gets_plain_lines(clcheck, tmp_path):
     assert f"\nFail {SCALAR}\n".encode() in shown
     assert re.search(rb"\ninteger +0 +0 +1 ", shown)
     assert b"\r" not in shown and b"\x1b" not in shown
+
+
+@pytest.mark.parametrize("leaks, starts", [([], 1), ([fault("leak", phase="build", first=1)], 2)])
+def test_worker_whose_driver_leaks_starts_again(clcheck, leaks, starts):
+    harmless_start = fault("error", phase="start", code=0)
+    run = clcheck.run(SCALAR, QUAD, "--pack", 1, "-j", 1, faults=[harmless_start, *leaks])
+    assert (run.code, clcheck.occasions()) == (0, starts)

@@ -68,6 +68,11 @@ void scribble(const std::string& bytes) {
     std::ignore = write(workers_channel, bytes.data(), bytes.size());
 }
 
+void leak() {
+    static std::vector<std::string> kept;
+    kept.emplace_back(size_t{700} << 20, 'x');
+}
+
 struct Effect {
     cl_int error = CL_SUCCESS;
     bool does_nothing = false;
@@ -78,6 +83,7 @@ Effect strike(const Faults& faults, std::string_view phase) {
     for (const Fault* fault : faults) {
         if (fault->phase != phase || !fault->is_due()) continue;
         if (fault->action == "scribble") scribble(fault->message);
+        if (fault->action == "leak") leak();
         if (fault->action == "close") closefrom(3);
         if (fault->action == "die-at-exit") std::atexit([] { die_of(SIGSEGV); });
         for (int block = 0; fault->action == "flood" && block < 4096; ++block) flood();
