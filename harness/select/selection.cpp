@@ -104,9 +104,10 @@ std::optional<CaseRef> CaseIndex::find(std::string_view id) const {
         }
         std::ranges::sort(by_hash_);
     });
-    for (const auto& [hash, place] :
-         std::ranges::equal_range(by_hash_, hash_of(id), {}, &std::pair<size_t, CaseRef>::first)) {
-        if (lower_case(catalogue_[place].id) == lower_case(id)) return place;
+    const size_t hash = hash_of(id);
+    auto entry = std::ranges::lower_bound(by_hash_, std::pair(hash, CaseRef{0, 0}));
+    for (; entry != by_hash_.end() && entry->first == hash; ++entry) {
+        if (lower_case(catalogue_[entry->second].id) == lower_case(id)) return entry->second;
     }
     return std::nullopt;
 }

@@ -4,7 +4,7 @@ namespace clcheck {
 namespace {
 
 constexpr std::chrono::milliseconds tick_interval{100};
-// A GPU opens for one process at a time. If all try at once, none can work until nearly all have started.
+// Processes that open a GPU together slow each other down, and a short run needs few of them.
 constexpr size_t starting_together = 2;
 
 }  // namespace
