@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "harness/gate/baseline.hpp"
 #include "harness/gate/known_bugs.hpp"
 #include "harness/results/record.hpp"

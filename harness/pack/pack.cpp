@@ -6,6 +6,7 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
+#include "harness/steps/step.hpp"
 
 namespace clcheck {
 namespace {
@@ -13,11 +14,9 @@ namespace {
 constexpr double block_cost = 288;
 constexpr double smallest_pack_cost = 12;
 
-// A fixed rule and no timing, so that a run can be repeated. docs/performance.md has the measurements.
+// A fixed rule and no timing, so that a run can be repeated.
 double pack_cost_for(const Capabilities& device) {
-    // Its compile time grows much faster than the kernel.
-    if (device.platform == "rusticl") return smallest_pack_cost;
-    return 96;
+    return needs_small_kernels(device) ? smallest_pack_cost : 96;
 }
 
 std::vector<Pack> split_evenly(const Pack& whole, const Catalogue& catalogue, double max_cost) {

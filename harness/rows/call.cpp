@@ -128,6 +128,7 @@ Code code_of(const Row& row, const Overload& overload, std::vector<std::string> 
 Step call_step(const Row& row, const Overload& overload, const Table& table, std::vector<Operand> operands) {
     Step step;
     step.items = table.tuples / overload.tuples_in_call();
+    step.lane_cost = row.cost * static_cast<float>(overload.gentype.width);
     for (size_t result = 0; result < overload.results.size(); ++result)
         step.outputs.push_back({table.results[result], overload.results[result].width});
     step.origin = [&overload, columns = table.arguments](size_t output, size_t index) {

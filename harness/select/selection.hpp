@@ -2,7 +2,6 @@
 
 #include <mutex>
 #include <optional>
-#include <unordered_map>
 
 #include "harness/select/selector.hpp"
 

@@ -13,6 +13,8 @@ constexpr size_t preferred_group_size = 64;
 constexpr uint64_t preferred_buffer_bytes = uint64_t{8} << 20;
 // Each work-item's scratch starts where a vector of 16 may.
 constexpr size_t scratch_alignment = 16;
+// The calls of one case can be too many for a kernel, whose compile time would then pass for a hang.
+constexpr float small_kernel_lane_cost = 192;
 
 constexpr BufferHandle inputs{0};
 constexpr BufferHandle outputs{1};
@@ -42,6 +44,7 @@ size_t Kernel::bytes_for_each_item(const LocalArrays& arrays) {
 }
 
 bool Kernel::has_room_for(const Step& step) const {
+    if (needs_small_kernels(*device_) && lane_cost_ + step.lane_cost > small_kernel_lane_cost) return false;
     // What every full-profile device allows.
     constexpr uint64_t most_parameter_bytes = 1024;
     size_t bytes = 3 * sizeof(uint64_t);
@@ -60,6 +63,7 @@ bool Kernel::has_room_for(const Step& step) const {
 void Kernel::add(Step step) {
     local_arrays_ = with_scratch_of(step, local_arrays_);
     constant_inputs_ += constant_inputs_of(step);
+    lane_cost_ += step.lane_cost;
     for (const StepInput& input : step.inputs) {
         if (input.space == Space::Private) parameters_.push_back(input.parameter);
     }

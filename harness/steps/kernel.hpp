@@ -48,6 +48,7 @@ class Kernel {
     std::vector<Step> steps_;
     LocalArrays local_arrays_;
     size_t constant_inputs_ = 0;
+    float lane_cost_ = 0;
     std::vector<KernelParameter> parameters_;
     size_t rounds_ = 1;
     size_t group_size_ = 1;

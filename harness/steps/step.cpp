@@ -23,6 +23,8 @@ std::string_view name_of(Space space) {
     return names[static_cast<size_t>(space)];
 }
 
+bool needs_small_kernels(const Capabilities& device) { return device.platform == "rusticl"; }
+
 // Three lanes go one by one: vload3 and vstore3 are under test, and must not block other cases.
 std::string load_item(VectorType type, std::string_view bytes, size_t stride) {
     if (type.width == 3) {

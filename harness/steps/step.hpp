@@ -49,6 +49,8 @@ struct Step {
     std::optional<LocalScratch> local;
     // If not 0, a launch has just so many items.
     size_t items_in_launch = 0;
+    // Its lanes, times the compile cost of one against an integer call.
+    float lane_cost = 0;
     // It gets a kernel of its own.
     bool is_alone = false;
     // No other case of the kernel runs on its work-items. A compiler that takes one constant for undefined
@@ -64,6 +66,9 @@ struct Step {
     size_t member = 0;
     size_t ordinal = 0;
 };
+
+// Its compile time grows much faster than a kernel. docs/performance.md has the measurements.
+bool needs_small_kernels(const Capabilities& device);
 
 // Item `i` of an array with `stride` scalars an item, which is the width for a vector.
 std::string load_item(VectorType type, std::string_view bytes, size_t stride);

@@ -69,6 +69,30 @@ TEST(Packs, HoldEverySelectedCaseOnce) {
     }
 }
 
+TEST(Kernels, OfACostlyCaseAreSplitWhereTheyMustBeSmallAndJudgeTheSameResults) {
+    const CaseRef place = selected("math.fmod.float16.mixed").front();
+    const auto kernels_and_results = [&](const char* platform) {
+        Capabilities device = plain_device();
+        device.platform = platform;
+        const Program program = catalogue()
+                                    .group(place.group)
+                                    .program(std::array{&catalogue()[place]}, {device, Level::Quick, 1});
+        std::vector<uint64_t> results;
+        ProbingRunner runner([&](const Probe& probe) { results.push_back(probe.expected); });
+        program.run(runner);
+        size_t kernels = 0;
+        for (const std::string_view line : split(program.source, '\n'))
+            kernels += line.starts_with("kernel ") ? 1 : 0;
+        return std::pair(kernels, results);
+    };
+    const auto [whole, results] = kernels_and_results("any");
+    const auto [parts, results_of_parts] = kernels_and_results("rusticl");
+    EXPECT_EQ(whole, 1U);
+    EXPECT_EQ(parts, 5U);
+    EXPECT_FALSE(results.empty());
+    EXPECT_EQ(results_of_parts, results);
+}
+
 Pack pack_of(uint32_t size) {
     Pack pack{selected("integer.popcount.char.buffer").front().group, {}};
     for (uint32_t member = 0; member < size; ++member) pack.members.push_back(member);
