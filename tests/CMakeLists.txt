@@ -9,7 +9,6 @@ file(GLOB layer_sources CONFIGURE_DEPENDS fault_layer/*.cpp)
 add_library(fault_layer MODULE ${layer_sources})
 target_include_directories(fault_layer PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(fault_layer PRIVATE PkgConfig::TEST_RE2 nlohmann_json::nlohmann_json)
-target_link_options(fault_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 target_compile_options(fault_layer PRIVATE -O0)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)

@@ -11,6 +11,9 @@ ROOT = Path(__file__).resolve().parents[2]
 CLCHECK = Path(os.environ.get("CLCHECK", ROOT / "build/clcheck")).resolve()
 LAYER = Path(os.environ.get("CLCHECK_FAULT_LAYER", ROOT / "build/tests/libfault_layer.so")).resolve()
 PATIENCE = 300
+# A sanitizer's own exit code, 1, would pass for a verdict. LLVM replaces the signal stack that ASan would free.
+SANITIZERS = {"ASAN_OPTIONS": "exitcode=66:use_sigaltstack=0", "UBSAN_OPTIONS": "exitcode=66:halt_on_error=1",
+              "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/e2e/driver_leaks.txt'"}
 
 # Cheap cases of one pack.
 SCALAR, PAIR, QUAD = TRIO = [f"integer.popcount.uchar{width}.buffer" for width in ("", "2", "4")]
@@ -88,7 +91,7 @@ class Clcheck:
         return self.folder / f"{stem}{self.paths}"
 
     def environment(self, faults=(), device=None, env=None):
-        variables = {**os.environ, "TMPDIR": str(self.folder), "NO_COLOR": None, **self.driver}
+        variables = {**SANITIZERS, **os.environ, "TMPDIR": str(self.folder), "NO_COLOR": None, **self.driver}
         if faults or device:
             self.fault_file = self.new_path("faults")
             self.fault_file.write_text(json.dumps({"faults": list(faults), "device": device or {}}))

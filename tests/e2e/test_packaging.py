@@ -38,9 +38,19 @@ def test_completion(clcheck, prefix, typed, offered):
     assert run.stdout.split() == [offered]
 
 
+def test_driver_shares_the_allocator_but_not_the_standard_library(clcheck):
+    defined, exported = (set(clcheck.execute(["nm", "--defined-only", "-j", *table, CLCHECK]).stdout.split())
+                         for table in ([], ["--dynamic"]))
+    assert "_ZSt9terminatev" in defined - exported
+    # A sanitizer brings its own.
+    assert ("malloc" in exported) == ("malloc" in defined)
+
+
 def test_vendor_builds_a_suite_outside_the_tree(clcheck, prefix, tmp_path):
-    for step in (["-S", ROOT / "examples/vendor_suite", "-B", "own", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}"],
-                 ["--build", "own"]):
+    # Libraries that were built with a sanitizer link only with it.
+    toolchain = re.findall("(?m)^CMAKE_CXX_(?:COMPILER|FLAGS):.*", (CLCHECK.parent / "CMakeCache.txt").read_text())
+    for step in (["-S", ROOT / "examples/vendor_suite", "-B", "own", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}",
+                  *(f"-D{setting}" for setting in toolchain)], ["--build", "own"]):
         built = clcheck.execute(["cmake", *step])
         assert built.code == 0, built
     case = "example.example_gray_code.uint4.buffer"
