@@ -26,6 +26,9 @@ target_compile_features(clcheck_harness PUBLIC cxx_std_20)
 # A fused multiply-add would change a reference's rounding from one host to the next.
 target_compile_options(clcheck_harness PUBLIC -ffp-contract=off)
 set_source_files_properties(harness/results/record.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*thread")
+  target_compile_definitions(clcheck_harness PUBLIC CLCHECK_THREAD_SANITIZER)
+endif()
 target_link_libraries(clcheck_harness
   PUBLIC fmt::fmt-header-only clcheck::dependencies
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
