@@ -25,7 +25,8 @@ clcheck_embed(clcheck_harness asset_file ${harness_assets})
 target_compile_features(clcheck_harness PUBLIC cxx_std_20)
 # A fused multiply-add would change a reference's rounding from one host to the next.
 target_compile_options(clcheck_harness PUBLIC -ffp-contract=off)
-set_source_files_properties(harness/results/record.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(harness/results/record.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*thread")
   target_compile_definitions(clcheck_harness PUBLIC CLCHECK_THREAD_SANITIZER)
 endif()
@@ -39,6 +40,12 @@ file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
 add_library(clcheck_suites STATIC ${suite_sources})
 clcheck_embed(clcheck_suites kernel_file ${kernel_files})
 target_link_libraries(clcheck_suites PUBLIC clcheck_harness)
+
+# Only other people's headers, so that a change to one of ours rebuilds no more than its users.
+set(common_headers <algorithm> <array> <bit> <cmath> <cstring> <filesystem> <functional> <map> <memory> <mutex>
+  <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+target_precompile_headers(clcheck_harness PRIVATE ${common_headers})
+target_precompile_headers(clcheck_suites PRIVATE ${common_headers})
 
 add_executable(clcheck test_conformance/main.cpp)
 target_link_libraries(clcheck PRIVATE clcheck_suites)

@@ -33,5 +33,6 @@ include(GoogleTest)
 foreach(target unit_tests oracle_tests)
   # Optimising the tests costs more time than it saves.
   target_compile_options(${target} PRIVATE -O0)
+  target_precompile_headers(${target} PRIVATE ${common_headers} <gtest/gtest.h>)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()

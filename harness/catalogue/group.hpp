@@ -31,6 +31,8 @@ struct Case {
     float cost = 1;
     // What the group knows it by.
     uint32_t key = 0;
+    // The first edition of the catalogue that had it.
+    unsigned edition = 1;
 };
 
 // A run of consecutive steps or items.

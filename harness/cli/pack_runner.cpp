@@ -29,7 +29,7 @@ void compare_runs(Result& kept, Result again) {
 bool PackRunner::is_known(const Pack& alone, const Attempt& troubled) const {
     Result result = settle(alone, catalogue_, [&](const Pack&, Company) { return troubled; }).front();
     gate_.apply(result);
-    return result.status == Status::ExpectedFail && gate_.expects_trouble(result.id);
+    return result.status == Status::ExpectedFail && gate_.known().expects_trouble(result.id);
 }
 
 std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool::Seat& seat) const {
@@ -39,7 +39,7 @@ std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool:
         if (known) return *known;
         Request request{part, options_.level, options_.seed, {}, options_.dump_kernels};
         for (const uint32_t member : part.members) {
-            std::string expression = gate_.known_mismatches(catalogue_[{part.group, member}].id);
+            std::string expression = gate_.known().known_mismatches(catalogue_[{part.group, member}].id);
             if (!expression.empty()) request.known_mismatches[member] = std::move(expression);
         }
         Attempt attempt = seat.attempt(request, timeout, company);

@@ -32,8 +32,9 @@ class Planner {
             settle(place, Status::Skip, reason);
             return true;
         }
-        if (!inputs_.gate.expects_trouble(each.id) || !inputs_.record.options.pack_with.empty()) return false;
-        add_job({{place.group, {place.member}}, inputs_.gate.expects_hang(each.id)});
+        if (!inputs_.gate.known().expects_trouble(each.id) || !inputs_.record.options.pack_with.empty())
+            return false;
+        add_job({{place.group, {place.member}}, inputs_.gate.known().expects_hang(each.id)});
         return true;
     }
 

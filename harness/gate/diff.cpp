@@ -4,6 +4,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/gate/gate.hpp"
+#include "harness/gate/worsening.hpp"
 
 namespace clcheck {
 namespace {

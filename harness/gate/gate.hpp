@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "harness/gate/baseline.hpp"
-#include "harness/gate/known_bugs.hpp"
+#include "harness/gate/known_bug_list.hpp"
 #include "harness/results/record.hpp"
 
 namespace clcheck {
@@ -15,9 +15,6 @@ constexpr std::string_view skipped_on_request = "listed in --skips";
 inline bool is_unsupported(const Result& result) {
     return result.outcome == Status::Skip && result.reason != skipped_on_request;
 }
-
-// Empty, or how a failure is worse than it was. The runs must have had the same seed and level.
-std::string worsening(const Result& before, const Result& now);
 
 // Decides what a result means for the build. Its const members are thread-safe.
 class Gate {
@@ -31,11 +28,7 @@ class Gate {
     void bind(const RunRecord& record);
 
     bool skips(std::string_view id) const { return skips_.matches(id); }
-    bool expects_hang(std::string_view id) const;
-    // A hang, a crash or a build error, which would take the case's pack with it.
-    bool expects_trouble(std::string_view id) const;
-    // As Request::known_mismatches has it, or empty.
-    std::string known_mismatches(std::string_view id) const;
+    const KnownBugList& known() const { return known_; }
     // Sets the status and the note from the outcome.
     void apply(Result& result) const;
 
@@ -51,11 +44,7 @@ class Gate {
     };
 
     void read_baseline_file(const Path& path);
-    void warn_of_unknown(const std::string& source, const std::vector<std::string>& names);
-    std::vector<const KnownBug*> bugs_of(std::string_view id) const;
-    const KnownBug* bug_in_reduced_program(const Result& result) const;
     void apply_baseline(Result& result, const Expected& expected) const;
-    void apply_known_bugs(Result& result) const;
 
     const CaseIndex& index_;
     Patterns skips_;
@@ -64,10 +53,7 @@ class Gate {
     std::vector<std::unique_ptr<const RunResults>> earlier_runs_;
     // By the id in lower case.
     std::unordered_map<std::string, Expected> baseline_;
-    std::vector<KnownBug> known_;
-    // Those of the driver at hand.
-    std::vector<const KnownBug*> own_bugs_;
-    std::unordered_multimap<std::string_view, const KnownBug*> known_by_id_;
+    KnownBugList known_;
     RunOptions run_;
     std::vector<std::string> warnings_;
 };

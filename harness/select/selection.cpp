@@ -132,6 +132,17 @@ std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
     return hits;
 }
 
+std::vector<std::string> warnings_of_unknown(const std::string& list,
+                                             const std::vector<std::string>& entries) {
+    constexpr size_t shown = 10;
+    std::vector<std::string> warnings;
+    for (size_t index = 0; index < std::min(shown, entries.size()); ++index)
+        warnings.push_back(entries[index] + " names no case");
+    if (entries.size() > shown)
+        warnings.push_back(text("{}: {} more name no case", list, grouped(entries.size() - shown)));
+    return warnings;
+}
+
 std::vector<CaseRef> select_cases(const CaseIndex& index, const std::vector<Wish>& wishes,
                                   const std::vector<std::string>& exclusions, Level level) {
     std::vector<CaseRef> cases;

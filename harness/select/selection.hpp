@@ -30,6 +30,10 @@ class CaseIndex {
     mutable std::vector<std::pair<size_t, CaseRef>> by_hash_;
 };
 
+// For the entries of a list that name no case: a line for each of the first few, and one for the rest.
+std::vector<std::string> warnings_of_unknown(const std::string& list,
+                                             const std::vector<std::string>& entries);
+
 // A selector as the user gave it, and where: empty for the command line, else "file:line".
 struct Wish {
     std::string selector;

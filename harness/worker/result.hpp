@@ -101,6 +101,9 @@ struct Result {
     // What the gate adds to the reason, such as a known bug's description. A pass may have one too.
     std::string note;
 
+    // A Warn with a phase tells of trouble that did not return, and says nothing about the values.
+    bool warns_of_values() const { return outcome == Status::Warn && phase.empty(); }
+
     std::string full_reason() const { return reason + (reason.empty() || note.empty() ? "" : "; ") + note; }
 
     void conclude(Status verdict, std::string why) {

@@ -1,0 +1,82 @@
+#include "harness/gate/known_bug_list.hpp"
+
+#include <algorithm>
+
+#include "harness/base/text.hpp"
+
+namespace clcheck {
+namespace {
+
+bool expects(const KnownBug& bug, Status outcome) {
+    return std::ranges::find(bug.statuses, outcome) != bug.statuses.end();
+}
+
+std::string describe(const KnownBug& bug) {
+    return bug.link.empty() ? bug.reason : text("{} ({})", bug.reason, bug.link);
+}
+
+}  // namespace
+
+std::vector<std::string> KnownBugList::bind(const Capabilities& device) {
+    std::vector<std::string> unknown;
+    for (const KnownBug& bug : bugs_) {
+        if (!bug.is_in(device)) continue;
+        own_bugs_.push_back(&bug);
+        for (const Selector& selector : bug.cases) {
+            const std::vector<CaseIndex::Hit> hits = index_.find(selector);
+            if (hits.empty()) unknown.push_back(text("{}: {}", bug.where, selector.written()));
+            for (const CaseIndex::Hit& hit : hits)
+                known_by_id_.emplace(index_.catalogue()[hit.place].id, &bug);
+        }
+    }
+    return warnings_of_unknown("--known", unknown);
+}
+
+std::vector<const KnownBug*> KnownBugList::bugs_of(std::string_view id) const {
+    std::vector<const KnownBug*> bugs;
+    for (auto [entry, end] = known_by_id_.equal_range(id); entry != end; ++entry)
+        bugs.push_back(entry->second);
+    // In the order of the files.
+    std::ranges::sort(bugs);
+    return bugs;
+}
+
+bool KnownBugList::expects_hang(std::string_view id) const {
+    return std::ranges::any_of(bugs_of(id),
+                               [](const KnownBug* bug) { return expects(*bug, Status::Timeout); });
+}
+
+bool KnownBugList::expects_trouble(std::string_view id) const {
+    return std::ranges::any_of(bugs_of(id), [](const KnownBug* bug) {
+        return bug->stops_builds || expects(*bug, Status::Crash) || expects(*bug, Status::Timeout);
+    });
+}
+
+std::string KnownBugList::known_mismatches(std::string_view id) const {
+    std::vector<std::string> expressions;
+    for (const KnownBug* bug : bugs_of(id)) {
+        if (bug->evidence) expressions.push_back(bug->evidence->expression());
+    }
+    return join(expressions, "|");
+}
+
+const KnownBug* KnownBugList::bug_in_reduced_program(const Result& result) const {
+    const auto found = std::ranges::find_if(own_bugs_, [&](const KnownBug* bug) {
+        return expects(*bug, result.outcome) && bug->reduced.matches(result.source);
+    });
+    return found == own_bugs_.end() ? nullptr : *found;
+}
+
+void KnownBugList::apply(Result& result) const {
+    const std::vector<const KnownBug*> bugs = bugs_of(result.id);
+    const KnownBug* cause = explanation_of(result, bugs);
+    if (cause == nullptr && !result.cuts.empty()) cause = bug_in_reduced_program(result);
+    if (cause != nullptr) {
+        result.status = Status::ExpectedFail;
+        result.note = "known bug: " + describe(*cause);
+    } else if (!bugs.empty() && result.outcome <= Status::Warn) {
+        result.note = "known bug not seen: " + describe(*bugs.back());
+    }
+}
+
+}  // namespace clcheck

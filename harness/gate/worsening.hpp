@@ -1,0 +1,10 @@
+#pragma once
+
+#include "harness/worker/result.hpp"
+
+namespace clcheck {
+
+// Empty, or how a failure is worse than it was. The runs must have had the same seed and level.
+std::string worsening(const Result& before, const Result& now);
+
+}  // namespace clcheck
