@@ -44,6 +44,14 @@ std::string read_operand(Step& step, const Overload& overload, const Table& tabl
     return text("a{}", argument);
 }
 
+// Gives the expression for it. The variable is not const, as a front end sees through those that are.
+std::string place_constant(Step& step, const Overload& overload, const Table& table, size_t argument,
+                           const Operand& operand) {
+    if (!table.holds_constants_in_variables) return operand.constant;
+    step.body += text("{} a{} = {};\n", overload.parameters[argument].name(), argument, operand.constant);
+    return text("a{}", argument);
+}
+
 // Global memory for a vector of three, whose place in an output has neither its size nor its alignment.
 std::string global_scratch(Step& step, VectorType type) {
     const Allowed anything = Allowed::anything(type.element);
@@ -140,7 +148,7 @@ Step call_step(const Row& row, const Overload& overload, const Table& table, std
     for (const Operand& operand : operands) {
         arguments.push_back(operand.constant.empty()
                                 ? read_operand(step, overload, table, arguments.size(), operand)
-                                : operand.constant);
+                                : place_constant(step, overload, table, arguments.size(), operand));
     }
     const std::string copy_out =
         overload.results.size() == 1

@@ -52,6 +52,7 @@ std::shared_ptr<const Expectation> expectation_of(const Row& row, const Overload
 Table tabulate(const Row& row, const Overload& overload, const Tuples& tuples, const Context& context) {
     Table table;
     table.tuples = tuples.order.size();
+    table.holds_constants_in_variables = context.device.route == "spir-v";
     size_t first_slot = 0;
     for (const VectorType parameter : overload.parameters) {
         const unsigned count = overload.scalars_in_tuple(parameter);

@@ -10,6 +10,8 @@ struct Table {
     size_t tuples = 0;
     std::vector<std::shared_ptr<const Column>> arguments;
     std::vector<std::shared_ptr<const Expectation>> results;
+    // An offline compiler would work out a call of constants itself, and the driver would answer for that.
+    bool holds_constants_in_variables = false;
 };
 
 // Asks the oracle once for each distinct tuple.

@@ -242,6 +242,7 @@ std::vector<Tuples> tuples_with_constant(const Row& row, const Overload& overloa
                 return tuple;
             });
         }
+        arranger.tuples.constant_argument = argument;
         sets.push_back(std::move(arranger.tuples));
     }
     return sets;

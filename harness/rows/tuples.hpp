@@ -14,6 +14,8 @@ struct Tuples {
     std::vector<Scalar> scalars{};
     // The sequence that the device sees, as indexes of the distinct tuples.
     std::vector<uint32_t> order{};
+    // The one that every call has in common, if any.
+    std::optional<size_t> constant_argument{};
 
     std::span<const Scalar> operator[](size_t index) const { return {scalars.data() + index * arity, arity}; }
     uint32_t add(std::span<const Scalar> tuple) {

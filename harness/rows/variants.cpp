@@ -6,13 +6,18 @@
 #include "harness/base/text.hpp"
 #include "harness/rows/call.hpp"
 #include "harness/rows/search.hpp"
+#include "harness/rows/undefined_inputs.hpp"
 
 namespace clcheck {
 namespace {
 
-Table table_of(const Subject& subject, const Tuples& tuples) {
-    return timed_as(Activity::References,
-                    [&] { return tabulate(subject.row, subject.overload, tuples, subject.context); });
+Table table_of(const Subject& subject, Tuples tuples) {
+    return timed_as(Activity::References, [&] {
+        return tabulate(subject.row, subject.overload,
+                        without_undefined_inputs(std::move(tuples), subject.row, subject.overload,
+                                                 subject.context.device),
+                        subject.context);
+    });
 }
 
 Step loaded_step(const Subject& subject, Level level) {

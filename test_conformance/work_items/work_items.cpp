@@ -174,6 +174,13 @@ std::string missing_non_uniform_groups(const Capabilities& device) {
     return device.non_uniform_groups ? "" : "needs non-uniform work-groups";
 }
 
+std::string missing_for(std::string_view variant, const Capabilities& device) {
+    // Its built-in variables are vectors of three, so no module can ask the driver about a fourth.
+    if (variant.ends_with("out_of_range") && device.route == "spir-v")
+        return "SPIR-V has three dimensions, so the offline compiler would answer for the others";
+    return variant == "non_uniform" ? missing_non_uniform_groups(device) : "";
+}
+
 void add_queries(Catalogue& catalogue, std::string_view variant, Shapes shapes) {
     Team team{std::move(shapes)};
     for (const Query& query : queries) {
@@ -185,8 +192,7 @@ void add_queries(Catalogue& catalogue, std::string_view variant, Shapes shapes) 
              Type::UInt,
              [&query, variant](const Context& context) { return script_of(query, variant, context.device); },
              [&query, variant](const Capabilities& device) {
-                 const std::string reason =
-                     variant == "non_uniform" ? missing_non_uniform_groups(device) : "";
+                 const std::string reason = missing_for(variant, device);
                  return reason.empty() ? Requirement{.core_since = query.since}.unmet_by(device) : reason;
              }});
     }

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
 #include "harness/rows/row_group.hpp"
+#include "harness/rows/undefined_inputs.hpp"
 #include "tests/unit/support.hpp"
 
 namespace clcheck {
@@ -79,6 +81,63 @@ TEST(BuildOptions, OfMathReachOnlyTheOraclesThatFollowThem) {
         on_route(modern_device(), {"", "", " -cl-fast-relaxed-math\t-cl-opt-disable "});
     EXPECT_EQ(user_options(device, false), "-cl-opt-disable");
     EXPECT_EQ(user_options(device, true), "-cl-fast-relaxed-math -cl-opt-disable");
+}
+
+// Counts the results that nothing is demanded of.
+class OpenResults : public Runner {
+  public:
+    size_t group_limit(const std::string& /*kernel*/) override { return 256; }
+    void run(const Trial& trial) override {
+        for (const Check& check : trial.checks)
+            count += static_cast<size_t>(std::ranges::count(check.expectation->counts, 0));
+    }
+
+    size_t count = 0;
+};
+
+Program program_of(CaseRef place, const Capabilities& device) {
+    return catalogue().group(place.group).program(std::array{&catalogue()[place]}, {device, Level::Quick, 1});
+}
+
+TEST(SpirV, IsGivenNoDivisionWithoutAQuotient) {
+    for (const char* route : {"source", "spir-v"}) {
+        const Capabilities device = on_route(modern_device(), {route});
+        for (const char* function : {"divide", "remainder", "divide_assign", "remainder_assign"}) {
+            OpenResults open;
+            for (const char* signature : {"int", "short4", "short4_short", "long2_long"}) {
+                for (const CaseRef place :
+                     selected(text("operators.{}.{}.*", function, signature), Level::Full))
+                    program_of(place, device).run(open);
+            }
+            EXPECT_EQ(open.count == 0, device.route == "spir-v") << function << " through " << route;
+        }
+    }
+}
+
+TEST(SpirV, KeepsWhatTheLanesOfACallHaveInCommon) {
+    const Capabilities device = on_route(modern_device(), {"spir-v"});
+    const auto [row, overload] = row_case(catalogue(), selected("operators.divide.char_char4.buffer")[0]);
+    // The dividend is shared and the divisor is a constant, so neither may change in one lane alone.
+    Tuples tuples{.arity = 2, .constant_argument = 1};
+    for (const uint64_t dividend : {0x80, 7}) {
+        for (const uint64_t divisor : {3, 0xff, 0, 2})
+            tuples.add(std::array{Scalar{Type::Char, dividend}, Scalar{Type::Char, divisor}});
+    }
+    std::vector<uint64_t> bits;
+    for (const Scalar value : without_undefined_inputs(tuples, *row, *overload, device).scalars)
+        bits.push_back(value.bits);
+    EXPECT_EQ(bits, (std::vector<uint64_t>{0x80, 3, 0x80, 1, 0x80, 1, 0x80, 2, 7, 3, 7, 1, 7, 1, 7, 2}));
+}
+
+TEST(SpirV, IsNotAskedAboutAFourthDimension) {
+    for (const CaseRef place : selected("work_items.get_global_size.*.*")) {
+        const Case& member = catalogue()[place];
+        const Group& group = catalogue().group(place.group);
+        EXPECT_EQ(group.lacks(member, on_route(modern_device(), {})), "");
+        EXPECT_EQ(group.lacks(member, on_route(modern_device(), {"spir-v"})).empty(),
+                  !member.id.ends_with("out_of_range"))
+            << member.id;
+    }
 }
 
 }  // namespace
