@@ -19,9 +19,10 @@ const FloatingConfig& Capabilities::config(Type floating) const {
 
 std::string version_name(int version) { return text("{}.{}", version / 100, version / 10 % 10); }
 
+// These come with types, so any case may use them.
 std::string preamble(const Capabilities& device) {
     std::string pragmas;
-    for (const std::string_view extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
+    for (const std::string_view extension : {"cl_khr_byte_addressable_store", "cl_khr_fp16", "cl_khr_fp64"}) {
         if (device.has(extension)) pragmas += text("#pragma OPENCL EXTENSION {} : enable\n", extension);
     }
     return pragmas;

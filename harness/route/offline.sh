@@ -13,6 +13,7 @@ until command -v "clang-$version" && command -v "llvm-spirv-$version"; do
 done >/dev/null
 
 if [ "$1" = --version ]; then
+    echo "clang-$version with llvm-spirv-$version"
     "clang-$version" --version
     "llvm-spirv-$version" --version
     exec spirv-val --version
@@ -34,13 +35,22 @@ for claim in $CLCHECK_CLAIMS; do
     esac
 done
 
+# A translator refuses to be limited to a version that is newer than itself.
+minor=${CLCHECK_SPIRV_VERSION#*.}
+while [ "$minor" -gt 4 ] && ! "llvm-spirv-$version" --help | grep -qF " =1.$minor "; do
+    minor=$((minor - 1))
+done
+
 # Not optimised, so that what is wrong in the result is the driver's doing.
 "clang-$version" -x cl -target "$target" -c -emit-llvm -O0 -Xclang -disable-O0-optnone -Xclang -finclude-default-header \
-    -Xclang "-cl-ext=$claims" -w "$@" -o "$module.bc" "$source"
-"llvm-spirv-$version" "--spirv-max-version=$CLCHECK_SPIRV_VERSION" "--spirv-ext=$extensions" -o "$module" "$module.bc"
+    -Xclang "-cl-ext=$claims" -w -fno-crash-diagnostics "$@" -o "$module.bc" "$source"
+# By default a * b + c would become mad, which may be far less accurate.
+"llvm-spirv-$version" "--spirv-max-version=1.$minor" "--spirv-ext=$extensions" --spirv-replace-fmuladd-with-ocl-mad=false \
+    -o "$module" "$module.bc"
 spirv-val "$module"
 # A built-in that the translator does not know becomes a call that no driver need resolve.
-if spirv-dis "$module" | grep 'LinkageAttributes "_Z.*Import' >&2; then
+listing=$(spirv-dis "$module")
+if printf '%s\n' "$listing" | grep 'LinkageAttributes "_Z.*Import' >&2; then
     echo "llvm-spirv-$version does not translate these functions" >&2
     exit 1
 fi

@@ -9,6 +9,7 @@
 #include "harness/base/files.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
+#include "harness/catalogue/extensions.hpp"
 #include "harness/select/patterns.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/executor.hpp"
@@ -191,8 +192,9 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     for (const uint32_t member : request.pack.members) members.push_back(&group.cases.at(member));
 
     observer.enter(Phase::Generate);
-    const Program program =
+    Program program =
         group.program(members, {device_->capabilities, request.level, request.seed, request.focus});
+    program.source.insert(0, extension_pragmas(group, members, device_->capabilities));
     const auto listing = [&] {
         return text("// Build options: {}\n{}", build_options(program, device_->capabilities),
                     program.source);
@@ -228,13 +230,39 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     attempt.results = std::move(results);
 }
 
+// Halves a pack that the offline compiler refuses, and skips the cases that it refuses alone.
+void Engine::run_translatable(const Request& request, Observer& observer, Attempt& attempt) {
+    try {
+        run_pack(request, observer, attempt);
+    } catch (const Untranslatable& refusal) {
+        if (request.task != Request::Task::Run) throw;
+        const std::span members(request.pack.members);
+        if (members.size() == 1) {
+            Result& result = attempt.results.emplace_back();
+            result.conclude(Status::Skip,
+                            text("the offline compiler, {}, cannot translate it", device_->offline->name()));
+            result.build_log = refusal.what();
+            return;
+        }
+        std::vector<Result> results;
+        for (const auto half : {members.first(members.size() / 2), members.subspan(members.size() / 2)}) {
+            Request part = request;
+            part.pack.members.assign(half.begin(), half.end());
+            Attempt own;
+            run_translatable(part, observer, own);
+            std::ranges::move(own.results, std::back_inserter(results));
+        }
+        attempt.results = std::move(results);
+    }
+}
+
 Attempt Engine::attempt(const Request& request, Observer& observer) {
     const Stopwatch watch;
     take_profile();
     PhaseKeeper keeper(observer);
     Attempt attempt;
     try {
-        run_pack(request, keeper, attempt);
+        run_translatable(request, keeper, attempt);
     } catch (const cl::Error& error) {
         attempt.trouble = trouble_from(error, keeper.phase);
         if (attempt.trouble->kind == Trouble::Kind::BuildError && request.pack.members.size() == 1) {

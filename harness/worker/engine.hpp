@@ -20,6 +20,7 @@ class Engine {
 
   private:
     void run_pack(const Request& request, Observer& observer, Attempt& attempt);
+    void run_translatable(const Request& request, Observer& observer, Attempt& attempt);
     std::string write_reproducer(const Request& request, const Program& program, Observer& observer);
     // The cause, if the loads and stores around this case's call are broken by themselves.
     std::string broken_scaffolding(const Group& group, const Case& member, Observer& observer);

@@ -1,18 +1,19 @@
 """The routes into the compiler, the offline compiler and its cache."""
 
 import json
+import re
 import shutil
 import subprocess
 
 import pytest
-from driving import QUAD, SCALAR, fault, wrong_lane
+from driving import PAIR, QUAD, SCALAR, TRIO, fault, wrong_lane
 
 # A driver that takes SPIR-V is not always at hand, so the layer claims it. Its modules hold their source.
 SPIR_V = {"il_version": "SPIR-V_1.2"}
 COMPILER = r"""#!/bin/sh
 [ "$1" != --version ] || exec cat version
 echo "$CLCHECK_SPIRV_VERSION $3" >>calls
-! grep -q "$(cat refused)" "$1" || { echo "cannot translate" >&2; exit 1; }
+! grep -q "$(cat refused)" "$1" || . ./refusal
 { printf '\003\002\043\007'; cat "$1"; } >"$2"
 """
 
@@ -22,6 +23,7 @@ def offline(clcheck):
     clcheck.write("compile it", COMPILER).chmod(0o755)
     clcheck.write("version", "1")
     clcheck.write("refused", "nothing at all")
+    clcheck.write("refusal", "echo cannot translate >&2; exit 1")
     return ["--route", "spir-v", "--offline-compiler", "'./compile it'", "--offline-cache", "cache", "--std", "CL1.2"]
 
 
@@ -50,20 +52,65 @@ def test_offline_compiler_is_paid_once_for_each_version(clcheck, offline, tmp_pa
     assert len(calls()) == 3
 
 
-def test_failure_of_the_offline_compiler_is_not_the_drivers(clcheck, offline):
-    clcheck.write("refused", QUAD)
+def test_what_the_offline_compiler_cannot_translate_is_a_skip_that_names_it(clcheck, offline):
+    clcheck.write("refused", PAIR)
+    run = clcheck.run(*TRIO, *offline, device=SPIR_V)
+    assert (run.code, run.statuses) == (0, {SCALAR: "Pass", PAIR: "Skip", QUAD: "Pass"}), run
+    assert "compile it" in run.results[PAIR]["reason"] and "cannot translate" in run.results[PAIR]["build_log"]
+
+    run = clcheck.run(*TRIO, *offline, device=SPIR_V, faults=[wrong_lane()])
+    assert (run.code, run.statuses) == (1, {SCALAR: "Pass", PAIR: "Skip", QUAD: "Fail"}), run
+    assert (run.out / run.results[QUAD]["reproducer"]).exists()
+
+
+def test_refusal_that_does_not_return_skips_nothing(clcheck, offline):
+    clcheck.write("refused", SCALAR)
+    clcheck.write("refusal", "echo nothing at all >refused; exit 1")
+    assert clcheck.run(SCALAR, *offline, device=SPIR_V).statuses == {SCALAR: "Pass"}
+
+
+@pytest.mark.parametrize("refused, refusal", [
+    ("kernel", "exit 1"), (QUAD, "kill -SEGV $$"), (QUAD, "kill -KILL $$"), (QUAD, "./no-such-tool; exit"),
+    (QUAD, "exit 0"), (QUAD, "LC_ALL=C cat \"$1\" >/dev/full; exit 1"),
+], ids=["takes nothing", "crashes", "is killed", "lacks a tool", "writes nothing", "meets a full disk"])
+def test_broken_offline_compiler_leaves_no_verdict(clcheck, offline, refused, refusal):
+    # The cache lets one case pass whatever becomes of the compiler.
+    assert clcheck.run(SCALAR, *offline, device=SPIR_V).code == 0
+    clcheck.write("refused", refused)
+    clcheck.write("refusal", refusal)
     run = clcheck.run(SCALAR, QUAD, *offline, device=SPIR_V)
-    assert (run.code, run.statuses) == (2, {SCALAR: "Pass", QUAD: "Missing"})
-    assert "cannot translate" in run.results[QUAD]["build_log"]
+    assert (run.code, run.statuses) == (2, {SCALAR: "Pass", QUAD: "Missing"}), run
 
 
-@pytest.mark.skipif(not shutil.which("llvm-spirv-15"), reason="needs llvm-spirv-15")
-@pytest.mark.parametrize("language", ["CL1.2", "CLC++2021"])
-def test_default_offline_compiler_hands_the_driver_a_module(clcheck, tmp_path, language):
-    clcheck.run(SCALAR, "--route", "spir-v", "--std", language, "--offline-cache", "cache", "--repro-seconds", 0,
-                device=SPIR_V, faults=[fault("error", phase="build")])
+def modules_for(clcheck, case, *options, il_version="SPIR-V_1.2"):
+    """The listings of what the default offline compiler hands to the driver."""
+    clcheck.run(case, "--route", "spir-v", *options, "--offline-cache", "cache", "--repro-seconds", 0,
+                device={"il_version": il_version}, faults=[fault("error", phase="build")])
     assert clcheck.occasions() > 0
-    assert any(b"OpenCL.std" in entry.read_bytes() for entry in (tmp_path / "cache").iterdir())
+    entries = [entry.read_bytes() for entry in (clcheck.folder / "cache").iterdir()]
+    return [subprocess.run(["spirv-dis", "-"], input=entry[entry.index(b"\x03\x02\x23\x07"):], capture_output=True,
+                           check=True).stdout.decode() for entry in entries if case.encode() in entry]
+
+
+needs_translator = pytest.mark.skipif(not shutil.which("llvm-spirv-15"), reason="needs llvm-spirv-15")
+
+
+@needs_translator
+@pytest.mark.parametrize("language, il_version", [
+    ("CL1.2", "SPIR-V_1.0"), ("CLC++2021", "SPIR-V_1.4 SPIR-V_1.5"), ("CL3.0", "SPIR-V_1.6 SPIR-V_1.0")])
+def test_default_offline_compiler_hands_the_driver_a_module(clcheck, language, il_version):
+    (module,) = modules_for(clcheck, SCALAR, "--std", language, il_version=il_version)
+    assert "OpenCL.std" in module
+
+
+@needs_translator
+def test_default_offline_compiler_leaves_a_call_of_constants_to_the_driver(clcheck):
+    (module,) = modules_for(clcheck, "operators.logical_and.int2.literal")
+    # Clang may emit the operation and still store a result of its own.
+    results = re.findall(r"OpStore (%\w+) (%\w+)", module)
+    selected = set(re.findall(r"(%\w+) = OpSelect %v2uint", module))
+    variables = {variable for variable, value in results if value in selected}
+    assert variables and variables <= set(re.findall(r"OpLoad %v2uint (%\w+)", module))
 
 
 @pytest.mark.parametrize("options, message", [
