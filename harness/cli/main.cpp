@@ -12,6 +12,7 @@
 #include "harness/reports/console.hpp"
 #include "harness/results/folder.hpp"
 #include "harness/supervisor/child.hpp"
+#include "harness/supervisor/shortage.hpp"
 #include "harness/supervisor/worker.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -284,6 +285,8 @@ int run_main(int argc, char** argv, Catalogue (*make_catalogue)()) {
         print_warning(error.what());
     } catch (const std::filesystem::filesystem_error& error) {
         print_warning(error.what());
+    } catch (const std::bad_alloc&) {
+        print_warning("out of memory" + hints_of_shortage());
     } catch (const std::exception& error) {
         print_warning(text("{}{}", own_error, error.what()));
     }

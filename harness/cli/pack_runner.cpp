@@ -8,12 +8,11 @@
 namespace clcheck {
 namespace {
 
-constexpr double known_hang_timeout = 5;
-
 // Keeps the evidence of the run that failed.
 void compare_runs(Result& kept, Result again) {
     const bool was_flaky = kept.outcome == Status::Flake;
-    if (was_flaky || again.outcome == kept.outcome || kept.outcome == Status::Missing) return;
+    const bool is_same = again.outcome == kept.outcome && again.phase.empty() == kept.phase.empty();
+    if (was_flaky || is_same || kept.outcome == Status::Missing) return;
     if (again.outcome == Status::Flake || again.outcome == Status::Missing) {
         kept = std::move(again);
         return;
@@ -32,29 +31,38 @@ bool PackRunner::is_known(const Pack& alone, const Attempt& troubled) const {
     return result.status == Status::ExpectedFail && gate_.known().expects_trouble(result.id);
 }
 
-std::vector<Result> PackRunner::run_once(const Pack& pack, double timeout, Pool::Seat& seat) const {
+// The short deadline is safe only where the gate would accept its running out.
+bool PackRunner::is_known_to_hang_in_launch(const Job& job) const {
+    Attempt hung;
+    hung.trouble = hang(Phase::Launch, known_hang_timeout);
+    return job.expects_hang && is_known(job.pack, hung);
+}
+
+Narrowed PackRunner::run_once(const Pack& pack, bool expects_hang, Pool::Seat& seat) const {
     // Trouble that is known needs no second look, which would keep all workers waiting.
     std::optional<Attempt> known;
-    return settle(pack, catalogue_, [&](const Pack& part, Company company) {
+    return narrow(pack, catalogue_, [&](const Pack& part, Company company) {
         if (known) return *known;
         Request request{part, options_.level, options_.seed, {}, options_.dump_kernels};
         for (const uint32_t member : part.members) {
             std::string expression = gate_.known().known_mismatches(catalogue_[{part.group, member}].id);
             if (!expression.empty()) request.known_mismatches[member] = std::move(expression);
         }
-        Attempt attempt = seat.attempt(request, timeout, company);
+        request.expects_hang = expects_hang;
+        Attempt attempt = seat.attempt(request, options_.timeout, company);
         if (attempt.trouble && pack.members.size() == 1 && is_known(pack, attempt)) known = attempt;
         return attempt;
     });
 }
 
-void PackRunner::run_again(const Pack& part, const Pack& whole, std::vector<Result>& results, double timeout,
+void PackRunner::run_again(const Pack& part, const Pack& whole, Narrowed& kept, bool expects_hang,
                            Pool::Seat& seat) const {
-    std::vector<Result> again = run_once(part, timeout, seat);
-    for (size_t index = 0; index < again.size(); ++index) {
+    Narrowed again = run_once(part, expects_hang, seat);
+    for (size_t index = 0; index < again.results.size(); ++index) {
         const auto place = std::ranges::find(whole.members, part.members[index]) - whole.members.begin();
-        compare_runs(results.at(place), std::move(again[index]));
+        compare_runs(kept.results.at(place), std::move(again.results[index]));
     }
+    merge_mishaps(kept.mishaps, again.mishaps, part.members == whole.members);
 }
 
 void PackRunner::annotate(Result& result, CaseRef place) const {
@@ -68,10 +76,10 @@ void PackRunner::annotate(Result& result, CaseRef place) const {
 
 std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
     const Pack& pack = job.pack;
-    const double timeout =
-        job.expects_hang ? std::min(options_.timeout, known_hang_timeout) : options_.timeout;
-    std::vector<Result> results = run_once(pack, timeout, seat);
-    for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, results, timeout, seat);
+    const bool expects_hang = is_known_to_hang_in_launch(job);
+    Narrowed narrowed = run_once(pack, expects_hang, seat);
+    std::vector<Result>& results = narrowed.results;
+    for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, narrowed, expects_hang, seat);
 
     // Narrowing has already run a crash, hang or build error twice.
     std::map<std::string, Pack> unexpected;
@@ -83,7 +91,8 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         unexpected.emplace(result.pack,
                            pack_with({pack.group, pack.members[index]}, result.pack, catalogue_));
     }
-    for (const auto& [name, part] : unexpected) run_again(part, pack, results, timeout, seat);
+    for (const auto& [name, part] : unexpected) run_again(part, pack, narrowed, expects_hang, seat);
+    narrowed.leave_traces(pack, options_.repeat > 1);
 
     for (size_t index = 0; index < results.size(); ++index) {
         Result& result = results[index];
@@ -91,13 +100,14 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         if (!passes_gate(result.status) && is_fault(result.outcome)) {
             simplify(
                 result, {{pack.group, {pack.members[index]}}, options_.level, options_.seed}, catalogue_,
-                device_, [&](const Request& request) { return seat.attempt(request, timeout, Company::Any); },
+                device_,
+                [&](const Request& request) { return seat.attempt(request, options_.timeout, Company::Any); },
                 options_.repro_seconds);
             gate_.apply(result);
         }
         annotate(result, {pack.group, pack.members[index]});
     }
-    return results;
+    return std::move(results);
 }
 
 std::string rerun_prefix(const std::string& executable, const RunRecord& record, const Inventory& inventory) {

@@ -21,8 +21,9 @@ class PackRunner {
 
   private:
     bool is_known(const Pack& alone, const Attempt& troubled) const;
-    std::vector<Result> run_once(const Pack& pack, double timeout, Pool::Seat& seat) const;
-    void run_again(const Pack& part, const Pack& whole, std::vector<Result>& results, double timeout,
+    bool is_known_to_hang_in_launch(const Job& job) const;
+    Narrowed run_once(const Pack& pack, bool expects_hang, Pool::Seat& seat) const;
+    void run_again(const Pack& part, const Pack& whole, Narrowed& kept, bool expects_hang,
                    Pool::Seat& seat) const;
     void annotate(Result& result, CaseRef place) const;
 

@@ -4,6 +4,7 @@
 #include "harness/base/text.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/reports/files.hpp"
+#include "harness/supervisor/shortage.hpp"
 
 namespace clcheck {
 
@@ -17,7 +18,8 @@ ExitCode close_with_verdict(std::span<const RunResults> columns, bool may_be_emp
     for (const RunResults& column : columns) {
         const size_t before = judged;
         for (const Result& result : column.results) {
-            if (result.status == Status::Missing && result.reason.starts_with(own_error)) {
+            if (result.status == Status::Missing &&
+                (result.reason.starts_with(own_error) || result.reason.starts_with(shortage_error))) {
                 throw UserError(text("no verdict for {}: {}", result.id, result.reason));
             }
             if (result.status == Status::Missing && result.reason.starts_with(offline_error)) {

@@ -12,7 +12,6 @@
 #include <fstream>
 #include <utility>
 
-#include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/supervisor/worker.hpp"
 #include "harness/worker/protocol.hpp"
@@ -23,6 +22,7 @@ namespace {
 constexpr size_t kept_output_bytes = 4096;
 constexpr size_t max_message_bytes = size_t{64} << 20;
 constexpr int poll_milliseconds = 50;
+constexpr double seconds_between_observations = 0.04;
 constexpr const char* own_executable = "/proc/self/exe";
 
 // Appends what can be read now. At the end of the stream the descriptor is closed.
@@ -33,6 +33,32 @@ bool drain_once(Descriptor& from, std::string& to) {
     if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR)) from = Descriptor();
     return size > 0;
 }
+
+// The time of one wait that is the driver's to answer for.
+class WaitingClock {
+  public:
+    explicit WaitingClock(pid_t group) : times_(group) {}
+
+    // True if there is a new reading. Most waits are over before the first.
+    bool advance() {
+        constexpr double seconds_between_readings = 0.25;
+        // Counted in polls, which leaves out the time that the run spends suspended.
+        elapsed_ += std::min(watch_.lap(), 1.0);
+        if (elapsed_ < last_reading_ + seconds_between_readings) return false;
+        last_reading_ = elapsed_;
+        seconds_ = usable_seconds(elapsed_, times_.read());
+        return true;
+    }
+
+    double seconds() const { return seconds_; }
+
+  private:
+    GroupTimes times_;
+    Stopwatch watch_;
+    double elapsed_ = 0;
+    double last_reading_ = 0;
+    double seconds_ = 0;
+};
 
 }  // namespace
 
@@ -105,6 +131,12 @@ size_t Child::resident_bytes() const {
     return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE));
 }
 
+const Usage& Child::usage() {
+    since_observed_.lap();
+    usage_.observe(process_);
+    return usage_;
+}
+
 // The process stays a zombie until the destructor, so that its id cannot be reused before the kill.
 std::optional<Child::Event> Child::ending() {
     siginfo_t info{};
@@ -118,12 +150,13 @@ std::optional<Child::Event> Child::ending() {
     return Event{.ending = signal, .signal = signal};
 }
 
-Child::Event Child::wait(double seconds) {
-    // Counted in polls: time that the run spends suspended is not the driver's.
-    double waited = 0;
-    Stopwatch watch;
+Child::Event Child::wait(double seconds, double stagnant_seconds) {
+    WaitingClock clock(process_);
+    size_t most_bytes = 0;
+    double last_growth = 0;
     while (true) {
         if (workers_are_stopped()) throw Stopped();
+        if (since_observed_.seconds() > seconds_between_observations) usage();
         const size_t end = received_.size() > max_message_bytes ? 0 : received_.find('\n');
         if (end != std::string::npos) {
             Event event{received_.substr(0, end)};
@@ -133,12 +166,16 @@ Child::Event Child::wait(double seconds) {
         std::optional<Event> ended = ending();
         if (drain_once(channel_, received_)) continue;
         if (ended) return *ended;
-        if (waited >= seconds) return {.timed_out = true};
+        if (clock.seconds() >= seconds) return {.timed_out = seconds};
+        if (clock.seconds() - last_growth >= stagnant_seconds) return {.timed_out = stagnant_seconds};
         std::array<pollfd, 2> streams = {
             {{channel_.number(), POLLIN, 0}, {output_pipe_.number(), POLLIN, 0}}};
         poll(streams.data(), streams.size(), channel_.is_open() ? poll_milliseconds : 1);
         if (streams[1].revents != 0) read_output();
-        waited += std::min(watch.lap(), 1.0);
+        if (const size_t bytes = clock.advance() ? resident_bytes() : 0; bytes > most_bytes) {
+            most_bytes = bytes;
+            last_growth = clock.seconds();
+        }
     }
 }
 

@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "harness/base/files.hpp"
+#include "harness/base/stopwatch.hpp"
+#include "harness/supervisor/usage.hpp"
 
 namespace clcheck {
 
@@ -14,7 +16,8 @@ class Child {
     // A line, a time-out, or else the end of the process.
     struct Event {
         std::optional<std::string> line{};
-        bool timed_out = false;
+        // The seconds that ran out.
+        std::optional<double> timed_out{};
         std::string ending{};
         std::string signal{};
     };
@@ -26,11 +29,13 @@ class Child {
 
     // If the child is dead, the next wait says so.
     void send(std::string_view line);
-    // Throws Stopped.
-    Event wait(double seconds);
+    // Time in which the child is queued for a CPU does not count. `stagnant_seconds` start again whenever
+    // its memory grows, as that of a compiler does. Throws Stopped.
+    Event wait(double seconds, double stagnant_seconds);
     // The end of what it wrote to stdout and stderr since the last call.
     std::string take_output();
     size_t resident_bytes() const;
+    const Usage& usage();
 
   private:
     bool read_output();
@@ -41,6 +46,8 @@ class Child {
     Descriptor output_pipe_;
     std::string received_;
     std::string output_;
+    Usage usage_{.earlier_memory_kills = out_of_memory_kills()};
+    Stopwatch since_observed_;
 };
 
 // The argument that makes the executable a worker.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "harness/base/text.hpp"
 
@@ -10,51 +11,58 @@ namespace {
 
 using Kind = Trouble::Kind;
 
-// An error that takes more cases than this to show is about the size of the program.
+// A time-out that takes more cases than this to show is about the size of the program.
 constexpr size_t max_interacting_cases = 4;
-
-std::string reason_for(const Trouble& trouble) {
-    if (trouble.kind == Kind::BuildError) return "valid source does not build";
-    if (trouble.kind == Kind::Offline) return std::string(offline_error);
-    return text("{}{} in the {} phase", trouble.kind == Kind::Internal ? own_error : "", trouble.what,
-                name_of(trouble.phase));
-}
+// Once so many cases of a pack have run short by themselves, the rest would only waste time.
+constexpr size_t shortages_to_give_up = 2;
 
 // A busy machine can do these to a correct driver.
 bool may_come_from_load(const Trouble& trouble) {
     return trouble.kind == Kind::Timeout || trouble.kind == Kind::OutOfResources ||
-           trouble.signal == "SIGKILL";
+           trouble.kind == Kind::Shortage || trouble.signal == "SIGKILL";
 }
 
 class Narrower {
   public:
     Narrower(const Catalogue& catalogue, const RunPack& run) : catalogue_(catalogue), run_(run) {}
 
-    // True if the pack, or a part of it, had trouble.
-    bool settle(const Pack& pack) {
+    // The kinds of trouble that the pack and its parts had.
+    std::set<Kind> settle(const Pack& pack) {
+        if (shortages_.size() >= shortages_to_give_up) {
+            for (const uint32_t member : pack.members) {
+                if (!results.contains(member)) blame({pack.group, {member}}, shortages_.back());
+            }
+            return {Kind::Shortage};
+        }
         const Attempt attempt = run_(pack, Company::Any);
         if (!attempt.trouble) {
             accept(pack, attempt);
-            return false;
+            return {};
         }
         if (pack.members.size() == 1) {
             confirm(pack, attempt);
-            return true;
+            return {attempt.trouble->kind};
         }
-        bool is_explained = false;
+        std::set<Kind> kinds;
         // Each hang costs a whole time-out, so halving would be slower than going one by one.
         const size_t part_size = attempt.trouble->kind == Kind::Timeout ? 1 : (pack.members.size() + 1) / 2;
         for (size_t first = 0; first < pack.members.size(); first += part_size) {
             const auto part =
                 std::span(pack.members).subspan(first, std::min(part_size, pack.members.size() - first));
-            is_explained |= settle({pack.group, {part.begin(), part.end()}});
+            kinds.merge(settle({pack.group, {part.begin(), part.end()}}));
         }
-        if (!is_explained && !is_too_much_at_once(pack, attempt)) confirm(pack, attempt);
+        if (kinds.empty() && !is_too_much_at_once(pack, attempt)) {
+            confirm(pack, attempt);
+        } else if (!kinds.contains(attempt.trouble->kind)) {
+            note_mishap(pack, attempt, false);
+        }
+        kinds.insert(attempt.trouble->kind);
         if (!may_come_from_load(*attempt.trouble)) settle_survivors(pack, part_size);
-        return true;
+        return kinds;
     }
 
     std::map<uint32_t, Result> results;
+    Mishaps mishaps;
 
   private:
     // The culprits found so far may have hidden trouble that takes cases of different parts.
@@ -85,6 +93,7 @@ class Narrower {
         if (!second.trouble) {
             accept(pack, second);
             if (!may_come_from_load(*first.trouble)) mark_flaky(pack, first);
+            note_mishap(pack, first, true);
             return;
         }
         Attempt smallest = second;
@@ -92,11 +101,26 @@ class Narrower {
         const Pack culprits = shrink(pack, [&](const Pack& part) {
             Attempt attempt = run_(part, Company::Any);
             const bool fails = attempt.trouble && attempt.trouble->kind == kind;
+            if (attempt.trouble && !fails) note_mishap(part, attempt, false);
             if (fails) smallest = std::move(attempt);
             return fails;
         });
-        if (kind == Kind::Crash || culprits.members.size() <= max_interacting_cases)
+        const bool is_drivers_error =
+            is_fault(status_of(*smallest.trouble)) && !may_come_from_load(*smallest.trouble);
+        if (is_drivers_error || culprits.members.size() <= max_interacting_cases) {
             blame(culprits, smallest);
+        } else {
+            note_mishap(culprits, smallest, false);
+        }
+        if (kind == Kind::Shortage) shortages_.push_back(smallest);
+    }
+
+    void note_mishap(const Pack& pack, const Attempt& attempt, bool comes_and_goes) {
+        if (attempt.trouble->kind == Kind::Offline) return;
+        Mishaps noted;
+        for (const uint32_t member : pack.members)
+            noted[member] = {*attempt.trouble, attempt.driver_output, pack, comes_and_goes};
+        merge_mishaps(mishaps, noted, false);
     }
 
     Result& start_result(const Pack& pack, uint32_t member, const Attempt& attempt, Result result) {
@@ -109,6 +133,10 @@ class Narrower {
 
     void accept(const Pack& pack, const Attempt& attempt) {
         for (size_t index = 0; index < pack.members.size(); ++index) {
+            // Values that were wrong in a part are not put right by a larger pack.
+            const auto earlier = results.find(pack.members[index]);
+            if (earlier != results.end() && earlier->second.outcome > attempt.results[index].outcome)
+                continue;
             start_result(pack, pack.members[index], attempt, attempt.results[index]);
         }
     }
@@ -121,6 +149,7 @@ class Narrower {
             result.conclude(status_of(trouble), reason_for(trouble));
             result.cause = text("{}.{}: {}", parts_of(result.id)[0],
                                 group.families_of(group.cases[member]).front(), result.reason);
+            if (trouble.kind == Kind::Shortage) result.cause = result.reason;
             if (pack.members.size() > 1)
                 result.reason += text(", only in a pack of {} cases", pack.members.size());
             if (!trouble.cause.empty()) {
@@ -151,6 +180,7 @@ class Narrower {
 
     const Catalogue& catalogue_;
     const RunPack& run_;
+    std::vector<Attempt> shortages_;
 };
 
 }  // namespace
@@ -172,12 +202,26 @@ Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails) {
     return pack;
 }
 
-std::vector<Result> settle(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
+Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
     Narrower narrower(catalogue, run);
     narrower.settle(pack);
-    std::vector<Result> results;
-    for (const uint32_t member : pack.members) results.push_back(std::move(narrower.results.at(member)));
-    return results;
+    Narrowed narrowed{{}, std::move(narrower.mishaps)};
+    for (const uint32_t member : pack.members)
+        narrowed.results.push_back(std::move(narrower.results.at(member)));
+    return narrowed;
+}
+
+void Narrowed::leave_traces(const Pack& pack, bool hunts_flakes) {
+    for (size_t index = 0; index < results.size(); ++index) {
+        if (const auto mishap = mishaps.find(pack.members[index]); mishap != mishaps.end())
+            leave_trace(results[index], mishap->second, hunts_flakes);
+    }
+}
+
+std::vector<Result> settle(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
+    Narrowed narrowed = narrow(pack, catalogue, run);
+    narrowed.leave_traces(pack, false);
+    return std::move(narrowed.results);
 }
 
 }  // namespace clcheck

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/worker/attempt.hpp"
+#include "harness/supervisor/mishap.hpp"
 
 namespace clcheck {
 
@@ -9,8 +9,20 @@ enum class Company : uint8_t { Any, Alone };
 // Runs a pack; with Alone, while every other worker is idle.
 using RunPack = std::function<Attempt(const Pack&, Company)>;
 
-// Gives every member a result, in order. A crash, hang or build error is narrowed down to the cases
-// that cause it, and those alone are charged with it.
+struct Narrowed {
+    // One for each member, in order.
+    std::vector<Result> results;
+    // The results do not tell of these yet, so that those of several runs can be compared.
+    Mishaps mishaps;
+
+    void leave_traces(const Pack& pack, bool hunts_flakes);
+};
+
+// A crash, hang or build error is narrowed down to the cases that cause it, and those alone are charged with
+// it.
+Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run);
+
+// The results of `narrow`, with the traces of its mishaps.
 std::vector<Result> settle(const Pack& pack, const Catalogue& catalogue, const RunPack& run);
 
 // The pack with as few members as still fail, found by dropping ever smaller runs of them.

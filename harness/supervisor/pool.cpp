@@ -1,5 +1,9 @@
 #include "harness/supervisor/pool.hpp"
 
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+#include "harness/supervisor/shortage.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -21,16 +25,28 @@ Attempt Pool::Seat::attempt(const Request& request, double timeout, Company comp
 }
 
 Pool::Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker) {
-    for (size_t index = 0; index < size; ++index) {
-        // The worker ends in its own thread, since a process dies with the thread that started it.
-        threads_.emplace_back([this, worker = make_worker()]() mutable {
-            work(*worker);
-            worker.reset();
-        });
+    try {
+        for (size_t index = 0; index < size; ++index) {
+            // The worker ends in its own thread, since a process dies with the thread that started it.
+            threads_.emplace_back([this, worker = make_worker()]() mutable {
+                work(*worker);
+                worker.reset();
+            });
+        }
+    } catch (const std::system_error& error) {
+        // The threads that did start would be waited for without end.
+        close();
+        throw UserError(text("cannot start {}: {}{}", clcheck::counted(size, "worker"), error.what(),
+                             hints_of_shortage()));
+    } catch (...) {
+        close();
+        throw;
     }
 }
 
-Pool::~Pool() {
+Pool::~Pool() { close(); }
+
+void Pool::close() {
     stop_workers();
     {
         const std::lock_guard lock(mutex_);

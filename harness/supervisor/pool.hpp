@@ -41,6 +41,7 @@ class Pool {
     void run(size_t tasks, const Task& task, const std::function<void()>& tick);
 
   private:
+    void close();
     void work(Worker& worker);
     bool has_task() const;
     bool may_start() const;

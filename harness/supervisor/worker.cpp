@@ -1,5 +1,7 @@
 #include "harness/supervisor/worker.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <utility>
 
@@ -7,6 +9,7 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/supervisor/child.hpp"
+#include "harness/supervisor/shortage.hpp"
 #include "harness/worker/engine.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -26,18 +29,13 @@ class ProcessWorker : public Worker {
         : choice_(std::move(choice)), start_timeout_(start_timeout) {}
 
     const Inventory& open() override {
-        if (child_) return inventory_;
-        const Stopwatch watch;
-        child_.emplace();
-        Attempt failed;
-        if (auto inventory = converse<Inventory>(choice_, start_timeout_, failed)) {
-            starting_seconds_ += watch.seconds();
-            starting_bytes_ = child_->resident_bytes();
-            return inventory_ = std::move(*inventory);
+        try {
+            if (!child_) start();
+            return inventory_;
+        } catch (const UserError& error) {
+            child_.reset();
+            throw UserError(error.what() + hints_of_shortage());
         }
-        const std::string output =
-            failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
-        throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
     }
 
     Attempt attempt(const Request& request, double timeout) override {
@@ -45,7 +43,8 @@ class ProcessWorker : public Worker {
         const Stopwatch watch;
         child_->take_output();
         Attempt attempt;
-        if (std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt)) {
+        std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt);
+        if (answer) {
             answer->source = std::move(attempt.source);
             answer->driver_output = child_->take_output();
             attempt = std::move(*answer);
@@ -54,7 +53,8 @@ class ProcessWorker : public Worker {
             attempt.results.size() != request.pack.members.size()) {
             attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
         }
-        if (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)) child_.reset();
+        excuse_if_short(attempt, child_->usage());
+        if (!answer || (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble))) child_.reset();
         if (child_ && child_->resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_))
             child_.reset();
         attempt.profile[static_cast<size_t>(Activity::Starting)] += std::exchange(starting_seconds_, 0);
@@ -63,18 +63,37 @@ class ProcessWorker : public Worker {
     }
 
   private:
-    // Sends a message and waits for its answer. If none comes, the child is ended and `attempt` says why.
+    void start() {
+        const Stopwatch watch;
+        child_.emplace();
+        Attempt failed;
+        if (auto inventory = converse<Inventory>(choice_, start_timeout_, failed)) {
+            starting_seconds_ += watch.seconds();
+            starting_bytes_ = child_->resident_bytes();
+            child_->usage();
+            inventory_ = std::move(*inventory);
+            return;
+        }
+        const std::string output =
+            failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
+        throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
+    }
+
+    // Sends a message and waits for its answer. If none comes, `attempt` says why, and the child is of no
+    // more use.
     template <typename Answer>
     std::optional<Answer> converse(const Message& question, double timeout, Attempt& attempt) {
         child_->send(encode(question));
+        const auto* request = std::get_if<Request>(&question);
         Phase phase = Phase::Start;
         Trouble trouble{Trouble::Kind::Crash, phase, ""};
         while (trouble.what.empty()) {
             const double allowed = is_drivers(phase) ? timeout : std::max(timeout, min_host_timeout);
-            const Child::Event event = child_->wait(allowed);
+            const bool hangs = request != nullptr && request->expects_hang && phase == Phase::Launch;
+            const Child::Event event = child_->wait(allowed, hangs ? known_hang_timeout : allowed);
             std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
             if (event.timed_out) {
-                trouble = {Trouble::Kind::Timeout, phase, text("no progress for {:g} s", allowed)};
+                trouble = hang(phase, *event.timed_out);
             } else if (!event.line) {
                 trouble = {Trouble::Kind::Crash, phase, event.ending, event.signal};
             } else if (!message) {
@@ -93,7 +112,6 @@ class ProcessWorker : public Worker {
             trouble.kind = phase == Phase::Offline ? Trouble::Kind::Offline : Trouble::Kind::Internal;
         attempt.trouble = trouble;
         attempt.driver_output = child_->take_output();
-        child_.reset();
         return std::nullopt;
     }
 
@@ -118,7 +136,11 @@ class InProcessWorker : public Worker, private Observer {
     Attempt attempt(const Request& request, double /*timeout*/) override {
         if (workers_are_stopped()) throw Stopped();
         open();
-        return engine_->attempt(request, *this);
+        Attempt attempt = engine_->attempt(request, *this);
+        Usage usage;
+        usage.observe(getpid());
+        excuse_if_short(attempt, usage);
+        return attempt;
     }
 
   private:
@@ -131,6 +153,10 @@ class InProcessWorker : public Worker, private Observer {
 };
 
 }  // namespace
+
+Trouble hang(Phase phase, double seconds) {
+    return {Trouble::Kind::Timeout, phase, text("no progress for {:g} s", seconds)};
+}
 
 void stop_workers() { stopping = true; }
 void let_workers_run() { stopping = false; }

@@ -4,6 +4,11 @@
 
 namespace clcheck {
 
+// The seconds that a launch gets if its request expects a hang.
+constexpr double known_hang_timeout = 5;
+
+Trouble hang(Phase phase, double seconds);
+
 // Unwinds a thread that waits for its worker, once the run is to stop.
 struct Stopped {};
 

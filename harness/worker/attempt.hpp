@@ -36,11 +36,22 @@ struct Request {
     uint32_t subject = 0;
     // By member, an expression for the mismatches that known bugs explain. Any other is reported first.
     std::map<uint32_t, std::string> known_mismatches{};
+    // For the supervisor: a launch is known to hang, so it is not worth a whole time-out.
+    bool expects_hang = false;
 };
 
 // What kept a pack from its verdicts.
 struct Trouble {
-    enum class Kind : uint8_t { BuildError, OutOfResources, ApiError, Crash, Timeout, Offline, Internal };
+    enum class Kind : uint8_t {
+        BuildError,
+        OutOfResources,
+        ApiError,
+        Crash,
+        Timeout,
+        Offline,
+        Shortage,
+        Internal
+    };
 
     Kind kind = Kind::Internal;
     Phase phase = Phase::Start;

@@ -149,7 +149,9 @@ const std::string& Engine::canary_verdict(VectorType type, Observer& observer) {
         if (execute(*device_, observer, program).front().defect > Defect::Doubtful)
             entry->second = "goes wrong";
     } catch (const cl::Error& error) {
-        entry->second = "fails: " + describe(error);
+        // A passing lack of resources would be given as the cause of every later failure.
+        if (trouble_from(error, Phase::Launch).kind != Trouble::Kind::OutOfResources)
+            entry->second = "fails: " + describe(error);
     } catch (const OfflineFailure&) {
         entry->second.clear();
     }

@@ -99,10 +99,40 @@ def test_hang_costs_only_its_case(clcheck, tmp_path):
     assert "spinning" in run.results[QUAD]["driver_output"]
 
 
-def test_pack_that_exceeds_resources_is_split_and_passes(clcheck):
+def test_pack_that_exceeds_resources_is_split_and_warns(clcheck):
     run = clcheck.run(SCALAR, QUAD, faults=[fault("error", SCALAR, QUAD, phase="build")])
-    assert clcheck.occasions() > 0
-    assert (run.code, run.statuses) == (0, {SCALAR: "Pass", QUAD: "Pass"})
+    assert (run.code, run.statuses) == (0, {SCALAR: "Warn", QUAD: "Warn"})
+    assert "CL_OUT_OF_RESOURCES" in run.results[QUAD]["reason"] and "pack of 2" in run.results[QUAD]["reason"]
+
+
+@pytest.mark.parametrize("action, reason", [("hang", "no progress"), ("error", "CL_OUT_OF_RESOURCES"),
+                                            ("kill", "SIGKILL")])
+def test_trouble_that_does_not_return_is_a_warning(clcheck, action, reason):
+    run = clcheck.run(QUAD, "--timeout", 4, faults=[fault(action, phase="build", first=1, message="last words")])
+    assert (run.code, run.statuses) == (0, {QUAD: "Warn"})
+    assert run.results[QUAD]["phase"] == "build"
+    assert reason in run.stdout and "last words" in run.stdout
+
+
+@pytest.mark.parametrize("cases, nth", [([QUAD], 1), ([SCALAR, QUAD], 2)])
+def test_trouble_that_does_not_return_is_a_flake_under_repeat(clcheck, cases, nth):
+    run = clcheck.run(*cases, "--repeat", 3, faults=[fault("error", phase="build", nth=nth)])
+    assert (run.code, run.statuses) == (1, dict.fromkeys(cases, "Flake"))
+    assert "CL_OUT_OF_RESOURCES" in run.results[QUAD]["reason"]
+
+
+def test_trouble_in_the_retry_of_a_failure_is_kept(clcheck):
+    faults = [wrong_lane(), fault("error", SCALAR, QUAD, phase="build", nth=2)]
+    run = clcheck.run(SCALAR, QUAD, "--repro-seconds", 0, faults=faults)
+    assert run.statuses == {SCALAR: "Warn", QUAD: "Fail"}
+    assert "CL_OUT_OF_RESOURCES" in run.results[QUAD]["reason"] and "phase" not in run.results[QUAD]
+
+
+def test_build_error_that_takes_five_cases_fails_them(clcheck):
+    five = [f"integer.popcount.uchar{width}.buffer" for width in ("", 2, 3, 4, 8)]
+    run = clcheck.run(*five, "--repro-seconds", 0, faults=[fault("build-error", *five, message="no")])
+    assert (run.code, run.statuses) == (1, dict.fromkeys(five, "Fail"))
+    assert "does not build, only in a pack of 5" in run.results[QUAD]["reason"]
 
 
 def test_crash_only_in_a_pack_is_charged_to_the_cases_that_it_takes(clcheck):

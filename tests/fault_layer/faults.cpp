@@ -61,9 +61,9 @@ Fault fault_from(const Json& json, const std::string& default_counter) {
                 .first = json.value("first", 0L),
                 .nth = json.value("nth", 0L),
                 .counter = json.value("counter", default_counter)};
-    require_one_of(fault.action,
-                   {"rewrite", "build-error", "nothing", "segfault", "abort", "hang", "exit", "error",
-                    "flood", "endless-flood", "scribble", "close", "die-at-exit", "leak"});
+    require_one_of(fault.action, {"rewrite", "build-error", "nothing", "segfault", "abort", "hang", "exit",
+                                  "error", "flood", "endless-flood", "scribble", "close", "die-at-exit",
+                                  "leak", "kill", "spin", "slow", "compile"});
     require_one_of(fault.phase, {"start", "build", "kernel", "launch", "read-back", "release"});
     if (fault.action == "nothing") require_one_of(fault.phase, {"launch", "read-back"});
     if (fault.action == "rewrite" || fault.action == "build-error") fault.phase = "source";

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <thread>
 
 #include "tests/fault_layer/device.hpp"
 
@@ -73,6 +74,15 @@ void leak() {
     kept.emplace_back(size_t{700} << 20, 'x');
 }
 
+// For longer than a known hang is waited for.
+void dawdle(bool grows) {
+    std::vector<std::string> kept;
+    for (int step = 0; step < 65; ++step) {
+        if (grows) kept.emplace_back(size_t{1} << 20, 'x');
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+}
+
 struct Effect {
     cl_int error = CL_SUCCESS;
     bool does_nothing = false;
@@ -84,6 +94,7 @@ Effect strike(const Faults& faults, std::string_view phase) {
         if (fault->phase != phase || !fault->is_due()) continue;
         if (fault->action == "scribble") scribble(fault->message);
         if (fault->action == "leak") leak();
+        if (fault->action == "slow" || fault->action == "compile") dawdle(fault->action == "compile");
         if (fault->action == "close") closefrom(3);
         if (fault->action == "die-at-exit") std::atexit([] { die_of(SIGSEGV); });
         for (int block = 0; fault->action == "flood" && block < 4096; ++block) flood();
@@ -91,9 +102,11 @@ Effect strike(const Faults& faults, std::string_view phase) {
         if (!fault->message.empty()) std::fprintf(stderr, "%s\n", fault->message.c_str());
         if (fault->action == "segfault") die_of(SIGSEGV);
         if (fault->action == "abort") die_of(SIGABRT);
+        if (fault->action == "kill") std::raise(SIGKILL);
         if (fault->action == "exit") std::exit(0);
         if (fault->action == "error") effect.error = fault->code;
         if (fault->action == "nothing") effect.does_nothing = true;
+        while (fault->action == "spin") std::this_thread::yield();
         while (fault->action == "hang") pause();
     }
     return effect;

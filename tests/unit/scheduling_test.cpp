@@ -94,7 +94,8 @@ TEST(Kernels, OfACostlyCaseAreSplitWhereTheyMustBeSmallAndJudgeTheSameResults) {
 }
 
 Pack pack_of(uint32_t size) {
-    Pack pack{selected("integer.popcount.char.buffer").front().group, {}};
+    static const auto group = selected("integer.popcount.char.buffer").front().group;
+    Pack pack{group, {}};
     for (uint32_t member = 0; member < size; ++member) pack.members.push_back(member);
     return pack;
 }
@@ -170,15 +171,102 @@ TEST(Narrowing, CaseThatCrashesAloneHidesNoPair) {
               (Verdicts{{3, Status::Crash}, {5, Status::Crash}, {20, Status::Crash}}));
 }
 
-TEST(Narrowing, PackThatIsTooLargeIsNoFailure) {
-    for (const Kind kind : {Kind::OutOfResources, Kind::Timeout, Kind::BuildError})
-        EXPECT_EQ(narrowed(kind, [](const Pack& pack, Company) { return pack.members.size() > 8; }),
-                  Verdicts{});
+Verdicts all(Status status) {
+    Verdicts verdicts;
+    for (const uint32_t member : pack_of(24).members) verdicts[member] = status;
+    return verdicts;
 }
 
-TEST(Narrowing, LoadedMachineIsNoFailure) {
+TEST(Narrowing, PackThatIsTooLargeIsAWarning) {
+    for (const Kind kind : {Kind::OutOfResources, Kind::Timeout, Kind::Shortage})
+        EXPECT_EQ(narrowed(kind, [](const Pack& pack, Company) { return pack.members.size() > 8; }),
+                  all(Status::Warn));
+}
+
+TEST(Narrowing, ErrorFailsHoweverManyCasesItTakes) {
+    Random random(1, "many culprits");
+    for (const Kind kind : {Kind::BuildError, Kind::ApiError}) {
+        for (size_t count = 2; count <= 24; ++count) {
+            Members culprits;
+            while (culprits.size() < count) culprits.insert(random.below(24));
+            Verdicts expected;
+            for (const uint32_t member : culprits) expected[member] = Status::Fail;
+            ASSERT_EQ(narrowed(kind, [&](const Pack& pack, Company) { return holds(pack, culprits); }),
+                      expected);
+        }
+    }
+}
+
+TEST(Narrowing, LoadedMachineIsAWarning) {
     EXPECT_EQ(narrowed(Kind::Timeout, [](const Pack&, Company company) { return company == Company::Any; }),
-              Verdicts{});
+              all(Status::Warn));
+}
+
+TEST(Narrowing, LastingShortageIsMissingAndNotTriedForEveryCase) {
+    int attempts = 0;
+    EXPECT_EQ(narrowed(Kind::Shortage, [&](const Pack&, Company) { return ++attempts > 0; }),
+              all(Status::Missing));
+    EXPECT_LT(attempts, 12);
+}
+
+TEST(Narrowing, NoTroubleEndsAsAPlainPass) {
+    Random random(1, "passing trouble");
+    for (int round = 0; round < 2000; ++round) {
+        bool had_trouble = false;
+        const std::vector<Result> results =
+            settle(pack_of(1 + random.below(12)), catalogue(), [&](const Pack& pack, Company) {
+                Attempt attempt;
+                attempt.results.resize(pack.members.size());
+                for (Result& result : attempt.results) result.conclude(Status::Pass, "");
+                constexpr std::array kinds = {Kind::BuildError, Kind::OutOfResources, Kind::ApiError,
+                                              Kind::Crash,      Kind::Timeout,        Kind::Shortage,
+                                              Kind::Internal};
+                if (random.below(3) == 0)
+                    attempt.trouble = {kinds.at(random.below(kinds.size())), Phase::Launch, "x"};
+                had_trouble |= attempt.trouble.has_value();
+                return attempt;
+            });
+        ASSERT_EQ(had_trouble, std::ranges::any_of(results, [](const Result& result) {
+                      return result.outcome != Status::Pass && !result.phase.empty() &&
+                             !result.reason.empty();
+                  }));
+    }
+}
+
+TEST(Narrowing, ValuesKeepTheirVerdictBesidePassingTrouble) {
+    for (const Status verdict : {Status::Warn, Status::Fail}) {
+        int attempts = 0;
+        const Result result = settle(pack_of(2), catalogue(), [&](const Pack& pack, Company) {
+                                  Attempt attempt;
+                                  if (++attempts == 1)
+                                      attempt.trouble = {Kind::Timeout, Phase::Launch, "a hang"};
+                                  attempt.seconds = attempt.trouble ? 60 : 1;
+                                  attempt.results.resize(pack.members.size());
+                                  for (Result& each : attempt.results)
+                                      each.conclude(pack.members.size() == 1 ? verdict : Status::Pass, "odd");
+                                  return attempt;
+                              }).front();
+        EXPECT_EQ(result.outcome, verdict);
+        EXPECT_EQ(result.phase, "");
+        EXPECT_EQ(result.reason,
+                  "odd; also a hang in the launch phase, in a pack of 2 cases, but not every time");
+    }
+}
+
+TEST(Mishaps, AreFlakesOnlyIfTheDriversTroubleComesAndGoes) {
+    const auto repeated = [](Kind kind, bool in_first, bool in_second) {
+        const Mishaps some = {{0, {{kind, Phase::Build, "trouble"}, "", pack_of(9)}}};
+        Mishaps kept = in_first ? some : Mishaps();
+        merge_mishaps(kept, in_second ? some : Mishaps(), true);
+        Result result;
+        result.conclude(Status::Pass, "");
+        leave_trace(result, kept.at(0), true);
+        return result.outcome;
+    };
+    EXPECT_EQ(repeated(Kind::OutOfResources, true, false), Status::Flake);
+    EXPECT_EQ(repeated(Kind::OutOfResources, false, true), Status::Flake);
+    EXPECT_EQ(repeated(Kind::OutOfResources, true, true), Status::Warn);
+    EXPECT_EQ(repeated(Kind::Shortage, true, false), Status::Warn);
 }
 
 TEST(Narrowing, CrashThatNeverComesBackIsAFlake) {
