@@ -44,9 +44,14 @@ done
 # Not optimised, so that what is wrong in the result is the driver's doing.
 "clang-$version" -x cl -target "$target" -c -emit-llvm -O0 -Xclang -disable-O0-optnone -Xclang -finclude-default-header \
     -Xclang "-cl-ext=$claims" -w -fno-crash-diagnostics "$@" -o "$module.bc" "$source"
-# By default a * b + c would become mad, which may be far less accurate.
-"llvm-spirv-$version" "--spirv-max-version=1.$minor" "--spirv-ext=$extensions" --spirv-replace-fmuladd-with-ocl-mad=false \
-    -o "$module" "$module.bc"
+translate() {
+    # By default a * b + c would become mad, which may be far less accurate.
+    "llvm-spirv-$version" "--spirv-max-version=1.$1" "--spirv-ext=$extensions" \
+        --spirv-replace-fmuladd-with-ocl-mad=false -o "$module" "$module.bc"
+}
+translate "$minor"
+# It may write instructions that SPIR-V 1.4 has dropped, such as the weak compare-exchange.
+if [ "$minor" -gt 3 ] && ! spirv-val "$module"; then translate 3; fi
 spirv-val "$module"
 # A built-in that the translator does not know becomes a call that no driver need resolve.
 listing=$(spirv-dis "$module")

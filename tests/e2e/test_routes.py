@@ -104,6 +104,13 @@ def test_default_offline_compiler_hands_the_driver_a_module(clcheck, language, i
 
 
 @needs_translator
+def test_default_offline_compiler_falls_back_to_a_version_that_has_the_instruction(clcheck):
+    (module,) = modules_for(clcheck, "atomics.atomic_compare_exchange_weak_explicit.uint_local.relaxed_work_group",
+                            "--std", "CL3.0", il_version="SPIR-V_1.4")
+    assert "OpAtomicCompareExchange" in module
+
+
+@needs_translator
 def test_default_offline_compiler_leaves_a_call_of_constants_to_the_driver(clcheck):
     (module,) = modules_for(clcheck, "operators.logical_and.int2.literal")
     # Clang may emit the operation and still store a result of its own.
