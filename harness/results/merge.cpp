@@ -71,7 +71,8 @@ std::vector<Parts> columns_of(const std::vector<Path>& folders) {
 int weight(const Result& result) {
     if (result.outcome == Status::Missing) return 0;
     if (result.outcome == Status::Skip) return 1;
-    return 2 + (result.outcome > Status::Skip ? 1 : 0) + (passes_gate(result.status) ? 0 : 2);
+    if (result.outcome == Status::Pass && passes_gate(result.status)) return 2;
+    return 3 + (result.outcome > Status::Skip ? 1 : 0) + (passes_gate(result.status) ? 0 : 2);
 }
 
 void keep_one_of_each(std::vector<Result>& results) {

@@ -128,6 +128,14 @@ def test_trouble_in_the_retry_of_a_failure_is_kept(clcheck):
     assert "CL_OUT_OF_RESOURCES" in run.results[QUAD]["reason"] and "phase" not in run.results[QUAD]
 
 
+def test_trouble_is_kept_when_folders_are_merged(clcheck):
+    calm = clcheck.stored({QUAD: "Pass"})
+    troubled = clcheck.stored({QUAD: {"status": "Warn", "phase": "launch", "reason": "one hang"}})
+    for folder in (calm, troubled):
+        (folder / "cases.txt").write_text(f"{QUAD}\n")
+    assert clcheck.report(calm, troubled).csv == clcheck.report(troubled, calm).csv == {QUAD: "Warn"}
+
+
 def test_build_error_that_takes_five_cases_fails_them(clcheck):
     five = [f"integer.popcount.uchar{width}.buffer" for width in ("", 2, 3, 4, 8)]
     run = clcheck.run(*five, "--repro-seconds", 0, faults=[fault("build-error", *five, message="no")])
