@@ -45,8 +45,8 @@ Narrowed PackRunner::run_once(const Pack& pack, bool expects_hang, Pool::Seat& s
         if (known) return *known;
         Request request{part, options_.level, options_.seed, {}, options_.dump_kernels};
         for (const uint32_t member : part.members) {
-            std::string expression = gate_.known().known_mismatches(catalogue_[{part.group, member}].id);
-            if (!expression.empty()) request.known_mismatches[member] = std::move(expression);
+            auto symptoms = gate_.known().known_mismatches(catalogue_[{part.group, member}].id);
+            if (!symptoms.empty()) request.known_mismatches[member] = std::move(symptoms);
         }
         request.expects_hang = expects_hang;
         Attempt attempt = seat.attempt(request, options_.timeout, company);

@@ -29,6 +29,12 @@ std::vector<std::string> KnownBugList::bind(const Capabilities& device) {
                 known_by_id_.emplace(index_.catalogue()[hit.place].id, &bug);
         }
     }
+    if (own_bugs_.empty() && !paths_.empty()) {
+        return {printable(
+            text("--known {} has nothing for this driver, so it excuses no failure: the platform is \"{}\" "
+                 "and the driver's version \"{}\"",
+                 join(paths_, ", "), device.platform, device.driver_version))};
+    }
     return warnings_of_unknown("--known", unknown);
 }
 
@@ -52,18 +58,29 @@ bool KnownBugList::expects_trouble(std::string_view id) const {
     });
 }
 
-std::string KnownBugList::known_mismatches(std::string_view id) const {
-    std::vector<std::string> expressions;
+std::vector<Symptom> KnownBugList::known_mismatches(std::string_view id) const {
+    std::vector<Symptom> symptoms;
     for (const KnownBug* bug : bugs_of(id)) {
-        if (bug->evidence) expressions.push_back(bug->evidence->expression());
+        if (expects(*bug, Status::Fail) || expects(*bug, Status::Flake)) {
+            if (!bug->stops_builds && bug->shows.symptom() != Symptom())
+                symptoms.push_back(bug->shows.symptom());
+        }
     }
-    return join(expressions, "|");
+    return symptoms;
+}
+
+// A run that had other entries, or none, cannot have shown these all its wrong values.
+std::string KnownBugList::unseen_values(const Result& result, const KnownBug& cause) const {
+    const size_t stored = result.mismatches.size() + result.further_mismatches.size();
+    if (stored == 0 || stored >= result.wrong + result.stray || !result.cuts.empty() ||
+        cause.shows.symptom() == Symptom() || result.compared_with == digest_of(known_mismatches(result.id)))
+        return {};
+    return "; only the stored wrong values were compared, as the run did not have these entries";
 }
 
 const KnownBug* KnownBugList::bug_in_reduced_program(const Result& result) const {
-    const auto found = std::ranges::find_if(own_bugs_, [&](const KnownBug* bug) {
-        return expects(*bug, result.outcome) && bug->reduced.matches(result.source);
-    });
+    const auto found = std::ranges::find_if(
+        own_bugs_, [&](const KnownBug* bug) { return bug->explains_reduced_program(result); });
     return found == own_bugs_.end() ? nullptr : *found;
 }
 
@@ -73,7 +90,7 @@ void KnownBugList::apply(Result& result) const {
     if (cause == nullptr && !result.cuts.empty()) cause = bug_in_reduced_program(result);
     if (cause != nullptr) {
         result.status = Status::ExpectedFail;
-        result.note = "known bug: " + describe(*cause);
+        result.note = "known bug: " + describe(*cause) + unseen_values(result, *cause);
     } else if (!bugs.empty() && result.outcome <= Status::Warn) {
         result.note = "known bug not seen: " + describe(*bugs.back());
     }

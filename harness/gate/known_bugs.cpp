@@ -45,9 +45,29 @@ std::optional<Patterns> pattern_at(const Json& entry, const char* key) {
     return Patterns::of(words_at(entry, key), text("\"{}\"", key));
 }
 
+std::string expression_at(const Json& entry, const char* key) {
+    return pattern_at(entry, key) ? words_at(entry, key) : "";
+}
+
+double limit_at(const Json& entry, const char* key) {
+    if (!entry.contains(key)) return -1;
+    const auto limit = entry[key].get<double>();
+    if (limit < 0) throw UserError(text("\"{}\" is negative", key));
+    return limit;
+}
+
+VersionRange range_in(const Json& object) {
+    VersionRange range;
+    if (object.contains("since")) range.since = version_bound(words_at(object, "since"));
+    if (object.contains("until")) range.until = version_bound(words_at(object, "until"));
+    if (range.is_empty()) throw UserError(R"("since" is later than "until")");
+    return range;
+}
+
 void read_entry(const Json& entry, KnownBug& bug) {
     refuse_other_keys(entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "reduced",
-                              "max_ulps", "builds", "device"});
+                              "max_ulps", "builds", "device", "since", "until", "lanes", "errors",
+                              "max_absolute_error", "max_relative_error", "reduced_evidence"});
     for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
     for (const Json& name : entry.at("statuses")) {
         const std::optional<Status> status = status_named(trim(name.get<std::string>()));
@@ -62,10 +82,14 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.routes = names_at(entry, "routes", route_names);
     bug.languages = names_at(entry, "std", language_names);
     bug.device_name = pattern_at(entry, "device");
-    bug.evidence = pattern_at(entry, "evidence");
+    bug.ranges.push_back(range_in(entry));
+    bug.shows = SymptomTest({expression_at(entry, "evidence"), expression_at(entry, "lanes"),
+                             limit_at(entry, "max_ulps"), limit_at(entry, "max_absolute_error"),
+                             limit_at(entry, "max_relative_error")});
+    bug.errors = pattern_at(entry, "errors");
+    bug.reduced_shows = SymptomTest({expression_at(entry, "reduced_evidence")});
     bug.reduced = pattern_at(entry, "reduced").value_or(Patterns());
     bug.stops_builds = !entry.value("builds", true);
-    if (entry.contains("max_ulps")) bug.max_ulps = entry["max_ulps"].get<double>();
 }
 
 void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
@@ -73,10 +97,12 @@ void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
     std::string where = path.string();
     try {
         const Json driver = Json::parse(content, nullptr, true, true);
-        refuse_other_keys(driver, {"platform", "version", "bugs"});
+        refuse_other_keys(driver, {"platform", "version", "since", "until", "bugs"});
         KnownBug common;
         common.platform = Patterns::of(words_at(driver, "platform"), "\"platform\"");
-        common.version = Patterns::of(words_at(driver, "version"), "\"version\"");
+        common.ranges = {range_in(driver)};
+        if (driver.contains("version") || !(driver.contains("since") || driver.contains("until")))
+            common.version = Patterns::of(words_at(driver, "version"), "\"version\"");
         size_t number = 0;
         for (const Json& entry : driver.at("bugs").get_ref<const Json::array_t&>()) {
             KnownBug& bug = bugs.emplace_back(common);
@@ -88,13 +114,27 @@ void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
     }
 }
 
+std::string told_by(const Result& result) {
+    return join({result.reason, result.build_log, result.driver_output}, "\n");
+}
+
+// The lines that report one, which leaves out a count such as "2 errors generated".
+std::vector<std::string_view> errors_in(const std::string& build_log) {
+    static const Patterns error = Patterns::of(R"(\b(error|fatal)\b *[:(])", "an error");
+    std::vector<std::string_view> lines = split(build_log, '\n');
+    std::erase_if(lines, [](std::string_view line) { return !error.matches(line); });
+    return lines;
+}
+
 }  // namespace
 
 bool KnownBug::is_in(const Capabilities& device) const {
     const auto admits = [](const std::vector<std::string>& names, const std::string& name) {
         return names.empty() || std::ranges::count(names, name) > 0;
     };
-    return platform.matches(device.platform) && version.matches(device.driver_version) &&
+    return platform.matches(device.platform) && (!version || version->matches(device.driver_version)) &&
+           std::ranges::all_of(
+               ranges, [&](const VersionRange& range) { return range.holds(device.driver_version); }) &&
            (!device_name || device_name->matches(device.name)) && admits(routes, device.route) &&
            admits(languages, language_name(device));
 }
@@ -102,22 +142,37 @@ bool KnownBug::is_in(const Capabilities& device) const {
 bool KnownBug::could_explain(const Result& result) const {
     if (std::ranges::count(statuses, result.outcome) == 0) return false;
     if (stops_builds && result.phase != "build") return false;
-    return !max_ulps || (result.worst_error && result.worst_error->ulps <= *max_ulps);
+    const double max_ulps = shows.symptom().max_ulps;
+    return max_ulps < 0 || (result.worst_error && result.worst_error->ulps <= max_ulps);
+}
+
+bool KnownBug::explains_reduced_program(const Result& result) const {
+    if (std::ranges::count(statuses, result.outcome) == 0 || !reduced.matches(result.source)) return false;
+    if (result.mismatches.empty()) return reduced_shows.explains(told_by(result));
+    return std::ranges::all_of(result.mismatches,
+                               [&](const Mismatch& each) { return reduced_shows.explains(each); });
 }
 
 const KnownBug* explanation_of(const Result& result, std::vector<const KnownBug*> bugs) {
     std::erase_if(bugs, [&](const KnownBug* bug) { return !bug->could_explain(result); });
-    const auto bug_behind = [&](const std::string& seen) {
-        const auto found = std::ranges::find_if(
-            bugs, [&](const KnownBug* bug) { return !bug->evidence || bug->evidence->matches(seen); });
+    if (result.mismatches.empty()) {
+        const std::string told = told_by(result);
+        std::erase_if(bugs, [&](const KnownBug* bug) { return !bug->shows.explains(told); });
+        for (const std::string_view line : errors_in(result.build_log)) {
+            if (std::ranges::none_of(
+                    bugs, [&](const KnownBug* bug) { return !bug->errors || bug->errors->matches(line); }))
+                return nullptr;
+        }
+        return bugs.empty() ? nullptr : bugs.front();
+    }
+    const auto bug_behind = [&](const Mismatch& mismatch) {
+        const auto found =
+            std::ranges::find_if(bugs, [&](const KnownBug* bug) { return bug->shows.explains(mismatch); });
         return found == bugs.end() ? nullptr : *found;
     };
-    if (result.mismatches.empty())
-        return bug_behind(join({result.reason, result.build_log, result.driver_output}, "\n"));
-    for (const Mismatch& each : result.mismatches) {
-        if (bug_behind(each.line()) == nullptr) return nullptr;
-    }
-    return bug_behind(result.mismatches.front().line());
+    const bool explains_all = std::ranges::all_of(result.mismatches, bug_behind) &&
+                              std::ranges::all_of(result.further_mismatches, bug_behind);
+    return explains_all ? bug_behind(result.mismatches.front()) : nullptr;
 }
 
 std::vector<KnownBug> read_known_bugs(const std::vector<std::string>& paths) {

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "harness/select/patterns.hpp"
+#include "harness/gate/version_range.hpp"
 #include "harness/select/selection.hpp"
-#include "harness/worker/result.hpp"
+#include "harness/worker/symptom.hpp"
 
 namespace clcheck {
 
 struct KnownBug {
     // Which drivers have it.
     Patterns platform;
-    Patterns version;
+    std::optional<Patterns> version;
+    // The file's and the entry's.
+    std::vector<VersionRange> ranges;
     std::vector<Selector> cases;
     std::vector<Status> statuses;
     std::string reason;
@@ -22,22 +24,25 @@ struct KnownBug {
     std::vector<std::string> routes;
     std::vector<std::string> languages;
     // What else a failure must show to be this bug.
-    std::optional<Patterns> evidence;
-    std::optional<double> max_ulps;
+    SymptomTest shows;
+    // What each error in the build log must be.
+    std::optional<Patterns> errors;
     // Its cases do not build.
     bool stops_builds = false;
     // It is also the bug of any random program that is reduced to such code.
     Patterns reduced;
+    SymptomTest reduced_shows;
 
     bool is_in(const Capabilities& device) const;
     // Of a case that the entry names, whatever its mismatches are.
     bool could_explain(const Result& result) const;
+    bool explains_reduced_program(const Result& result) const;
 };
 
 // One of the bugs, if together they explain the whole failure of a case that they name; else null.
 const KnownBug* explanation_of(const Result& result, std::vector<const KnownBug*> bugs);
 
-// Each path is a JSON file, or a folder of them. docs/gate.md has the format.
+// Each path is a JSON file, or a folder of them. docs/known-bugs.md has the format.
 std::vector<KnownBug> read_known_bugs(const std::vector<std::string>& paths);
 
 }  // namespace clcheck

@@ -5,7 +5,7 @@
 #include "harness/base/profile.hpp"
 #include "harness/pack/pack.hpp"
 #include "harness/route/route.hpp"
-#include "harness/worker/result.hpp"
+#include "harness/worker/symptom.hpp"
 
 namespace clcheck {
 
@@ -34,8 +34,8 @@ struct Request {
     Task task = Task::Run;
     // The member that a reproducer is for.
     uint32_t subject = 0;
-    // By member, an expression for the mismatches that known bugs explain. Any other is reported first.
-    std::map<uint32_t, std::string> known_mismatches{};
+    // By member, what its known bugs do to a value. Any other mismatch is reported first.
+    std::map<uint32_t, std::vector<Symptom>> known_mismatches{};
     // For the supervisor: a launch is known to hang, so it is not worth a whole time-out.
     bool expects_hang = false;
 };

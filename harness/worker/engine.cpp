@@ -10,7 +10,6 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/catalogue/extensions.hpp"
-#include "harness/select/patterns.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/executor.hpp"
 #include "harness/worker/reproducer_writer.hpp"
@@ -92,15 +91,13 @@ std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program
                            const Request& request = {}) {
     Executor executor(device, observer, program);
     // The cases of a pack mostly share their known bugs.
-    std::map<std::string, Patterns> compiled;
+    std::map<Symptom, SymptomTest> compiled;
     for (size_t index = 0; index < request.pack.members.size(); ++index) {
         const auto known = request.known_mismatches.find(request.pack.members[index]);
         if (known == request.known_mismatches.end()) continue;
-        const auto [entry, is_new] = compiled.try_emplace(known->second);
-        if (is_new) entry->second = Patterns::of(known->second, "the evidence of known bugs");
-        executor.tallies[index].is_known = [evidence = entry->second](const Mismatch& each) {
-            return evidence.matches(each.line());
-        };
+        for (const Symptom& symptom : known->second)
+            executor.tallies[index].evidence.known.push_back(
+                compiled.try_emplace(symptom, symptom).first->second);
     }
     program.run(executor);
     return std::move(executor.tallies);

@@ -9,18 +9,53 @@
 namespace clcheck {
 namespace {
 
-constexpr size_t kept_mismatches = 3;
-
-template <typename Describe>
-void note(Tally& tally, Defect defect, Describe describe_mismatch) {
-    if (tally.defect == Defect::Doubtful && defect != Defect::Doubtful) tally.mismatches.clear();
-    if (defect != Defect::Doubtful && tally.is_known && !tally.is_known(describe_mismatch())) {
-        tally.is_known = nullptr;
-        tally.mismatches.clear();
+// `kind` tells apart the values that have one defect.
+void note(Tally& tally, Defect defect, uint32_t kind, const Evidence::Describe& describe_mismatch) {
+    if (defect == Defect::Doubtful) {
+        tally.evidence.add_doubtful(describe_mismatch);
+    } else {
+        tally.evidence.add_wrong(kind << 8 | static_cast<uint32_t>(defect), describe_mismatch);
     }
-    const bool is_kept = defect != Defect::Doubtful || tally.defect <= Defect::Doubtful;
-    if (is_kept && tally.mismatches.size() < kept_mismatches) tally.mismatches.push_back(describe_mismatch());
     tally.defect = std::max(tally.defect, defect);
+}
+
+double ulps_off(const Allowed& allowed, Scalar actual) {
+    const Scalar likely{actual.type, allowed.likely()};
+    if (!is_floating(actual.type) || !actual.is_finite() || !likely.is_finite()) return immeasurable;
+    if (allowed.accuracy.bound > 0)
+        return std::min(std::round(allowed.accuracy.error(likely, actual) * 1e4) / 1e4, immeasurable);
+    if (actual.top_bit() != likely.top_bit()) return immeasurable;
+    return static_cast<double>(std::max(actual.bits, likely.bits) - std::min(actual.bits, likely.bits));
+}
+
+// Below 8.
+uint32_t class_of(Scalar value) {
+    if (value.bits == 0) return 0;
+    if (!is_floating(value.type)) return value.top_bit() ? 1 : 2;
+    if (!value.is_finite()) return value.is_nan() ? 1 : 2;
+    if (value.is_zero()) return 3;
+    if (value.is_subnormal()) return 4;
+    return std::abs(value.real()) <= 1 ? 5 : 6;
+}
+
+uint32_t kind_of(Scalar likely, Scalar actual, double ulps) {
+    const uint32_t size = ulps < 16 ? 0 : ulps < 0x1p16 ? 1 : 2;
+    return size << 6 | class_of(likely) << 3 | class_of(actual);
+}
+
+std::vector<std::string> lanes_of(const Check& check, size_t index, const Origin& own) {
+    constexpr size_t most_lanes = 16;
+    std::vector<std::string> lanes;
+    if (own.call.empty()) return lanes;
+    // The check of a sweep holds only some lanes of a call.
+    const size_t start = index - std::min<size_t>(own.lane, index - check.first);
+    for (size_t at = start; at < std::min(start + most_lanes, check.first + check.count); ++at) {
+        Origin origin = check.origin(at);
+        if (at > index && origin.lane == 0) break;
+        if (origin.call != own.call) continue;
+        if (std::ranges::count(lanes, origin.inputs) == 0) lanes.push_back(std::move(origin.inputs));
+    }
+    return lanes;
 }
 
 Verdict judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tally) {
@@ -34,21 +69,26 @@ Verdict judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tal
         defect = Defect::Doubtful;
         tally.doubt = allowed.doubt();
         ++tally.doubtful;
-    } else if (expectation.counts[index] == 0) {
+    } else if (expectation.counts[index] != 0) {
+        ++tally.wrong;
+        tally.unwritten += is_poison ? 1 : 0;
+        tally.not_finite += !is_poison && is_floating(actual.type) && !actual.is_finite() ? 1 : 0;
+    } else if (!is_poison) {
         defect = Defect::StrayWrite;
         ++tally.stray;
-    } else {
-        ++tally.wrong;
     }
-    note(tally, defect, [&] {
+    const double ulps = is_poison || defect == Defect::StrayWrite ? immeasurable : ulps_off(allowed, actual);
+    note(tally, defect, kind_of({actual.type, allowed.likely()}, actual, ulps), [&](bool with_lanes) {
         const Origin origin = check.origin(index);
         return Mismatch{origin.inputs,
                         origin.lane,
                         describe(allowed),
-                        describe(actual) + (is_poison ? ", as before the launch" : ""),
+                        text("{}{}", describe(actual), is_poison ? unwritten_remark : ""),
                         check.step,
                         origin.item,
-                        check.is_improvised ? origin.call : std::vector<uint64_t>()};
+                        check.is_improvised ? origin.call : std::vector<uint64_t>(),
+                        with_lanes ? lanes_of(check, index, origin) : std::vector<std::string>(),
+                        ulps};
     });
     return verdict;
 }
@@ -79,7 +119,7 @@ void record_peak(const Check& check, size_t index, Scalar actual, size_t region,
     const Allowed allowed = check.expectation->allowed(index);
     Peak peak{0, allowed.accuracy, {}};
     if (peak.accuracy.bound == 0) return;
-    peak.error = std::min(peak.accuracy.error({actual.type, allowed.likely()}, actual), 1e30);
+    peak.error = std::min(peak.accuracy.error({actual.type, allowed.likely()}, actual), immeasurable);
     const auto known = tally.peaks.find(region);
     if (known != tally.peaks.end() && known->second.share() >= peak.share()) return;
     peak.origin = check.origin(index);
@@ -102,7 +142,7 @@ void judge_by_error(const Check& check, const Bytes& buffer, Tally& tally) {
         if (std::isnan(error) || (error > accuracy.bound && !is_wrong) || actual == expectation.poison[index])
             continue;
         const size_t region = expectation.against ? region_of((*expectation.against)[index]) : regions / 2;
-        const auto share = static_cast<float>(std::min(error, 1e30) / accuracy.bound);
+        const auto share = static_cast<float>(std::min(error, immeasurable) / accuracy.bound);
         if (share <= shares[region]) continue;
         shares[region] = share;
         places[region] = index;
@@ -127,28 +167,31 @@ std::optional<WorstError> worst_of(const std::map<size_t, Peak>& peaks) {
     return error;
 }
 
+// A fence counts as one place, but a known bug must explain each of its bytes.
 void judge_fence(const Fence& fence, const Bytes& before, const Bytes& after, Tally& tally) {
+    if (std::memcmp(&before[fence.offset], &after[fence.offset], fence.size) == 0) return;
+    ++tally.stray;
     for (size_t place = 0; place < fence.size; ++place) {
         const Scalar kept{Type::UChar, before[fence.offset + place]};
         const Scalar actual{Type::UChar, after[fence.offset + place]};
         if (actual == kept) continue;
-        ++tally.stray;
-        note(tally, Defect::StrayWrite, [&] {
+        note(tally, Defect::StrayWrite, fence.follows_output ? 1 : 0, [&](bool /*with_lanes*/) {
             const std::string where = fence.follows_output
-                                          ? text("guard byte {} past the end of the output", place)
-                                          : text("guard byte {} before the output", fence.size - place);
+                                          ? text("{} {} past the end of the output", guard_byte, place)
+                                          : text("{} {} before the output", guard_byte, fence.size - place);
             // Only the items at that end can have done it.
             const size_t item = fence.follows_output ? std::numeric_limits<uint32_t>::max() : 0;
             return Mismatch{where, 0, describe(kept), describe(actual), fence.step, item};
         });
-        return;
+        if (tally.evidence.known.empty()) return;
     }
 }
 
 void note_flaw(Tally& tally, const char* doubt, const Mismatch& mismatch) {
     ++(doubt == nullptr ? tally.wrong : tally.doubtful);
     if (doubt != nullptr) tally.doubt = doubt;
-    note(tally, doubt == nullptr ? Defect::WrongValue : Defect::Doubtful, [&] { return mismatch; });
+    note(tally, doubt == nullptr ? Defect::WrongValue : Defect::Doubtful, 0,
+         [&](bool /*with_lanes*/) { return mismatch; });
 }
 
 void judge_chain(const Chain& chain, const Bytes& buffer, Tally& tally) {
@@ -205,13 +248,18 @@ void judge(const Trial& trial, std::span<const Bytes> after, std::span<Tally> ta
 void conclude(Result& result, const Tally& tally) {
     result.values = tally.values;
     result.wrong = tally.wrong;
-    result.mismatches = tally.mismatches;
+    result.stray = tally.stray;
+    if (tally.defect > Defect::Doubtful) {
+        result.unwritten = tally.unwritten;
+        result.not_finite = tally.not_finite;
+    }
+    tally.evidence.store_in(result);
     result.worst_error = worst_of(tally.peaks);
     const std::string wrong = text("{} of {} wrong", grouped(tally.wrong), counted(tally.values, "value"));
     switch (tally.defect) {
         case Defect::StrayWrite:
-            return result.conclude(Status::Fail, text("wrote outside its results in {}; {}",
-                                                      counted(tally.stray, "place"), wrong));
+            return result.conclude(Status::Fail,
+                                   text("{}{}; {}", wrote_outside, counted(tally.stray, "place"), wrong));
         case Defect::WrongValue:
             return result.conclude(Status::Fail, wrong);
         case Defect::Unwritten:

@@ -2,7 +2,7 @@
 
 #include <map>
 #include "harness/catalogue/trial.hpp"
-#include "harness/worker/result.hpp"
+#include "harness/worker/evidence.hpp"
 
 namespace clcheck {
 
@@ -14,14 +14,13 @@ struct Tally {
     uint64_t wrong = 0;
     uint64_t doubtful = 0;
     uint64_t stray = 0;
+    uint64_t unwritten = 0;
+    uint64_t not_finite = 0;
     Defect defect = Defect::None;
     const char* doubt = nullptr;
-    // The first few. Doubtful ones give way to wrong ones.
-    std::vector<Mismatch> mismatches;
+    Evidence evidence;
     // By region.
     std::map<size_t, Peak> peaks;
-    // Set until a mismatch turns up that it does not explain.
-    std::function<bool(const Mismatch&)> is_known;
 };
 
 void judge_check(const Check& check, const Bytes& buffer, Tally& tally);

@@ -44,6 +44,14 @@ constexpr std::string_view own_error = "an error in clcheck: ";
 // The whole reason, where the offline compiler is.
 constexpr std::string_view offline_error = "the offline compiler failed, which says nothing about the driver";
 
+// How Mismatch::actual ends for a result that was never written, and Mismatch::inputs starts for a fence.
+constexpr std::string_view unwritten_remark = ", as before the launch";
+constexpr std::string_view guard_byte = "guard byte";
+// How the reason of a Fail starts, before the number of places.
+constexpr std::string_view wrote_outside = "wrote outside its results in ";
+// The error of a value that has none to measure, such as a NaN. JSON has no infinity.
+constexpr double immeasurable = 1e30;
+
 struct Mismatch {
     std::string inputs;
     unsigned lane = 0;
@@ -53,6 +61,10 @@ struct Mismatch {
     size_t item = 0;
     // Every argument's bits, where no step has the call.
     std::vector<uint64_t> call{};
+    // The inputs of all lanes of its call, without repeats. Only a row has them.
+    std::vector<std::string> lanes{};
+    // As WorstError counts them; 0 in results that were stored without it.
+    double ulps = 0;
 
     // What a known bug's evidence is searched for in.
     std::string line() const { return inputs + " allowed " + allowed + " actual " + actual; }
@@ -77,9 +89,20 @@ struct Result {
     double seconds = 0;
     uint64_t values = 0;
     uint64_t wrong = 0;
+    // Places outside its results that it wrote to.
+    uint64_t stray = 0;
+    // Of the wrong values, those that were never written, and the NaNs and infinities. Older results lack
+    // them.
+    std::optional<uint64_t> unwritten;
+    std::optional<uint64_t> not_finite;
     std::string reason;
     std::optional<WorstError> worst_error;
     std::vector<Mismatch> mismatches;
+    // One for each other way in which its values were wrong. Reports leave them out.
+    std::vector<Mismatch> further_mismatches;
+    // A digest of the known bugs that explained every wrong value when it ran, also those that are not
+    // stored.
+    std::string compared_with;
     // The members of its group that it was built with.
     std::string pack;
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "harness/base/json.hpp"
+#include "harness/base/text.hpp"
 
 namespace clcheck {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatingConfig, supported, subnormals, infinities, round_to_nearest,
                                    correctly_rounded_divide_sqrt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mismatch, inputs, lane, allowed, actual, step, item, call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mismatch, inputs, lane, allowed, actual, step, item, call,
+                                                lanes, ulps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WorstError, ulps, bound, input, unit, profile)
 
 namespace {
@@ -52,7 +54,7 @@ void for_each_field(Device& device, Visit visit) {
 }
 
 // Left out where they are empty.
-constexpr std::array<std::pair<const char*, std::string Result::*>, 11> details = {
+constexpr std::array<std::pair<const char*, std::string Result::*>, 12> details = {
     {{"cause", &Result::cause},
      {"rule", &Result::rule},
      {"link", &Result::link},
@@ -63,12 +65,21 @@ constexpr std::array<std::pair<const char*, std::string Result::*>, 11> details 
      {"build_log", &Result::build_log},
      {"driver_output", &Result::driver_output},
      {"reproducer", &Result::reproducer},
+     {"compared_with", &Result::compared_with},
      {"note", &Result::note}}};
 
 Status status_in(const Json& name) {
     const std::optional<Status> status = status_named(name.get_ref<const std::string&>());
     if (!status) throw std::invalid_argument("unknown status " + to_text(name));
     return *status;
+}
+
+// Older results have the number in their reason alone.
+uint64_t stray_places_in(const std::string& reason) {
+    const size_t start = reason.find(wrote_outside);
+    if (start == std::string::npos) return 0;
+    return std::strtoull(replace_all(reason.substr(start + wrote_outside.size()), ",", "").c_str(), nullptr,
+                         10);
 }
 
 }  // namespace
@@ -94,6 +105,10 @@ void to_json(Json& json, const Result& result) {
     if (result.outcome != result.status) json["outcome"] = name_of(result.outcome);
     if (result.worst_error) json["worst_error"] = *result.worst_error;
     if (!result.mismatches.empty()) json["mismatches"] = result.mismatches;
+    if (!result.further_mismatches.empty()) json["further_mismatches"] = result.further_mismatches;
+    if (result.stray > 0) json["stray"] = result.stray;
+    if (result.unwritten) json["unwritten"] = *result.unwritten;
+    if (result.not_finite) json["not_finite"] = *result.not_finite;
     if (!result.cuts.empty()) json["cuts"] = result.cuts;
     for (const auto& [key, field] : details) {
         if (!(result.*field).empty()) json[key] = result.*field;
@@ -119,6 +134,11 @@ void from_json(const Json& json, Result& result) {
     read("reason", result.reason);
     read("pack", result.pack);
     read("mismatches", result.mismatches);
+    read("further_mismatches", result.further_mismatches);
+    result.stray = stray_places_in(result.reason);
+    read("stray", result.stray);
+    if (json.contains("unwritten")) read("unwritten", result.unwritten.emplace());
+    if (json.contains("not_finite")) read("not_finite", result.not_finite.emplace());
     read("cuts", result.cuts);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);
