@@ -54,6 +54,8 @@ struct Focus {
     std::vector<uint64_t> call{};
     // Of a case with random code: what Group::next_cut has taken out of it, in order.
     std::vector<uint32_t> cuts{};
+    // Each call with constants gets work-items of its own, and not just each case.
+    bool isolates = false;
 
     bool operator==(const Focus&) const = default;
 };
@@ -90,6 +92,8 @@ struct Program {
     std::function<void(Runner&)> run;
     // Its oracle allows for the user's math options.
     bool follows_math_options = false;
+    // Focus::isolates would make it another program.
+    bool can_isolate = false;
 };
 
 // What the specification says, and where.

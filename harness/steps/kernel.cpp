@@ -195,7 +195,7 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
                                text("(scratch_{} + {} * get_local_id(0))", name_of(step.local->type),
                                     local_arrays_.at(step.local->type)));
         }
-        if (step.is_apart && index > 0 && steps_[index - 1].member != step.member)
+        if (step.is_apart && index > 0 && (isolates_ || steps_[index - 1].member != step.member))
             first_work_item = work_items_;
         work_items_ = std::max(work_items_, first_work_item + items_in_round(step));
         std::string guard = is_bare() ? "" : text("if (i < {}) ", items_in_round(step));

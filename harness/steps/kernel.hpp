@@ -10,7 +10,8 @@ namespace clcheck {
 // launch, the kernel runs in rounds, each on a slice of every step's items.
 class Kernel {
   public:
-    Kernel(std::string name, const Capabilities& device) : name_(std::move(name)), device_(&device) {}
+    Kernel(std::string name, const Capabilities& device, bool isolates = false)
+        : name_(std::move(name)), device_(&device), isolates_(isolates) {}
 
     bool has_room_for(const Step& step) const;
     void add(Step step);
@@ -45,6 +46,8 @@ class Kernel {
 
     std::string name_;
     const Capabilities* device_;
+    // As in Focus.
+    bool isolates_;
     std::vector<Step> steps_;
     LocalArrays local_arrays_;
     size_t constant_inputs_ = 0;

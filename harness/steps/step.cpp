@@ -16,6 +16,20 @@ void narrow(Step& step, Window items) {
     step.items = count;
 }
 
+// A compiler's bug may leave every call of a case unwritten. This tells that from a launch that did nothing,
+// and is no value of the case.
+Step sign_of_life() {
+    auto mark = std::make_shared<Expectation>(*expect({Allowed::bits({Type::UChar, 1})}));
+    mark->counts = {0};
+    Step step;
+    step.body = "$out0[i] = 1;\n";
+    step.items = 1;
+    step.outputs = {{std::move(mark), 1}};
+    step.is_apart = true;
+    step.origin = [](size_t, size_t) { return Origin{"the mark of a work-item that makes no call"}; };
+    return step;
+}
+
 }  // namespace
 
 std::string_view name_of(Space space) {
@@ -52,7 +66,12 @@ Program assemble(const std::vector<std::string>& ids, std::vector<std::vector<St
                  const Context& context) {
     auto kernels = std::make_shared<std::vector<Kernel>>();
     std::set<std::string> declarations;
+    Program program;
     for (size_t member = 0; member < steps.size(); ++member) {
+        if (std::ranges::any_of(steps[member], &Step::is_apart)) {
+            program.can_isolate = !context.focus.isolates;
+            if (context.focus.isolates) steps[member].push_back(sign_of_life());
+        }
         for (size_t ordinal = 0; ordinal < steps[member].size(); ++ordinal) {
             if (!context.focus.steps.holds(ordinal)) continue;
             Step& step = steps[member][ordinal];
@@ -61,13 +80,13 @@ Program assemble(const std::vector<std::string>& ids, std::vector<std::vector<St
             narrow(step, context.focus.items);
             declarations.insert(step.declarations.begin(), step.declarations.end());
             if (kernels->empty() || !kernels->back().has_room_for(step)) {
-                kernels->emplace_back(text("check{}", kernels->size()), context.device);
+                kernels->emplace_back(text("check{}", kernels->size()), context.device,
+                                      context.focus.isolates);
             }
             kernels->back().add(std::move(step));
         }
     }
 
-    Program program;
     program.source = preamble(context.device);
     for (const std::string& declaration : declarations) program.source += declaration + "\n";
     program.excerpts.resize(ids.size());

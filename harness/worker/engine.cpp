@@ -12,6 +12,7 @@
 #include "harness/catalogue/extensions.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/executor.hpp"
+#include "harness/worker/isolation.hpp"
 #include "harness/worker/reproducer_writer.hpp"
 
 namespace clcheck {
@@ -103,6 +104,19 @@ std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program
     return std::move(executor.tallies);
 }
 
+std::vector<const Case*> members_of(const Group& group, const Pack& pack) {
+    std::vector<const Case*> members;
+    for (const uint32_t member : pack.members) members.push_back(&group.cases.at(member));
+    return members;
+}
+
+Program program_for(const Request& request, const Group& group, const Capabilities& device) {
+    const std::vector<const Case*> members = members_of(group, request.pack);
+    Program program = group.program(members, {device, request.level, request.seed, request.focus});
+    program.source.insert(0, extension_pragmas(group, members, device));
+    return program;
+}
+
 // Integer overloads mostly share their code; each floating type has its own.
 std::string cause_of(const Group& group, const Case& member, const Tally& tally) {
     // A compiler drops the store of a value that it takes for undefined, so unwritten is one way to be wrong.
@@ -187,13 +201,10 @@ std::string Engine::write_reproducer(const Request& request, const Program& prog
 
 void Engine::run_pack(const Request& request, Observer& observer, Attempt& attempt) {
     const Group& group = catalogue_.group(request.pack.group);
-    std::vector<const Case*> members;
-    for (const uint32_t member : request.pack.members) members.push_back(&group.cases.at(member));
+    const std::vector<const Case*> members = members_of(group, request.pack);
 
     observer.enter(Phase::Generate);
-    Program program =
-        group.program(members, {device_->capabilities, request.level, request.seed, request.focus});
-    program.source.insert(0, extension_pragmas(group, members, device_->capabilities));
+    const Program program = program_for(request, group, device_->capabilities);
     const auto listing = [&] {
         return text("// Build options: {}\n{}", build_options(program, device_->capabilities),
                     program.source);
@@ -209,7 +220,14 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
         const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
         write_file(Path(request.dump_folder) / text("{}{}.cl", members.front()->id, others), listing());
     }
-    const std::vector<Tally> tallies = execute(*device_, observer, program, request);
+    std::vector<Tally> tallies = execute(*device_, observer, program, request);
+    // A reproducer is written from the first program, so that is the one to cut down.
+    if (program.can_isolate && !request.focus.is_cut) {
+        isolate_constants(request, tallies, [&](const Request& again) {
+            observer.enter(Phase::Generate);
+            return execute(*device_, observer, program_for(again, group, device_->capabilities), again);
+        });
+    }
 
     observer.enter(Phase::Judge);
     std::vector<Result> results(members.size());

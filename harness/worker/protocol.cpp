@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, wanted, list_only, cts_type, ct
                                    cts_device_index, icd, route)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pack, group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, first, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts, isolates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, evidence, lanes, max_ulps, max_absolute_error, max_relative_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder, task, subject,
                                    known_mismatches)
