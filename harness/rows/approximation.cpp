@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/rows/coarse.hpp"
 #include "harness/rows/leeway.hpp"
 
 namespace clcheck {
@@ -57,8 +58,10 @@ Allowed Approximation::allowed(const Query& query) const {
     if (allowance.bound != correctly_rounded && value.is_exact &&
         (is_prescribed ? is_prescribed(query, value)
                        : value.is_zero() || std::ranges::any_of(query.arguments, is_edge))) {
-        return query.device.options.relaxed_math ? Allowed::anything(query.type())
-                                                 : Allowed::value(value.rounded(query.type()));
+        if (!query.device.options.relaxed_math) return Allowed::value(value.rounded(query.type()));
+        // The formulas that may stand for pow, atan2 and their kin pass through an infinity here.
+        return query.arguments.size() == 1 ? roughly(value, query.type(), 0)
+                                           : Allowed::anything(query.type());
     }
     return tolerated(value, allowance, query);
 }

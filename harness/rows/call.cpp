@@ -83,7 +83,18 @@ std::string declare_pointer(Step& step, VectorType type, Space space) {
     return text("const {} pointee = *p;\n{}", name, store_item(type, "$out1", "pointee"));
 }
 
-// Where any result is allowed, this shows that the kernel got past the call.
+// Whether a result that is never written fails, and does not just pass or warn. The first few tell.
+bool fails_unwritten(const std::shared_ptr<const Expectation>& results) {
+    size_t tries = 16;
+    for (size_t index = 0; index < results->counts.size() && tries > 0; ++index) {
+        if (results->counts[index] == 0) continue;
+        if (results->allowed(index).verdict(results->poison[index].bits) == Verdict::Wrong) return true;
+        --tries;
+    }
+    return false;
+}
+
+// Where no result can fail, this shows that the kernel got past the call.
 void add_marker(Step& step) {
     step.body += text("$out{}[i] = 1;\n", step.outputs.size());
     step.outputs.push_back({expect(std::vector(step.items, Allowed::bits({Type::UChar, 1}))), 1});
@@ -159,10 +170,7 @@ Step call_step(const Row& row, const Overload& overload, const Table& table, std
     if (!code.statements.empty()) step.body += code.statements + "\n";
     step.body += text("const {} r = {};\n{}{}", overload.results[0].name(), code.expression,
                       store_item(overload.results[0], "$out0", "r"), copy_out);
-    const auto judges = [](const auto& result) {
-        return std::ranges::find(result->counts, 1) != result->counts.end();
-    };
-    if (std::ranges::none_of(table.results, judges)) add_marker(step);
+    if (std::ranges::none_of(table.results, fails_unwritten)) add_marker(step);
     return step;
 }
 

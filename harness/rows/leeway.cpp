@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/rows/coarse.hpp"
+
 namespace clcheck {
 namespace {
 
@@ -9,13 +11,38 @@ bool has_infinities(Type floating, const Capabilities& device) {
     return device.config(floating).infinities && !device.options.relaxed_math;
 }
 
-// Relaxed math may also get the edge cases wrong, and has bounds only for float, from OpenCL C 2.0 on.
+// Relaxed math has bounds only for float, from OpenCL C 2.0 on.
 bool is_beyond(Scalar value, const Capabilities& device) {
+    if (device.options.relaxed_math && (value.type != Type::Float || device.language < 200)) return true;
+    return !value.is_finite() && !has_infinities(value.type, device);
+}
+
+// A build option may let the driver take it for a zero of either sign, and get the edge cases wrong.
+bool is_loose_zero(Scalar value, const Capabilities& device) {
     const BuildOptions& options = device.options;
-    if (options.relaxed_math && (value.type != Type::Float || device.language < 200)) return true;
-    if (!value.is_finite()) return !has_infinities(value.type, device);
-    if (value.is_zero()) return options.relaxed_math || options.ignores_zero_signs;
-    return options.relaxed_math && value.is_subnormal();
+    if (!is_floating(value.type)) return false;
+    return value.is_zero() ? options.relaxed_math || options.ignores_zero_signs
+                           : options.relaxed_math && value.is_subnormal();
+}
+
+// Whatever is near the result for some sign of each loose zero from `first` on.
+void add_loose_zeros(const std::function<Allowed(const Query&)>& reference, const Query& query,
+                     std::span<Scalar> arguments, size_t first, Allowed& allowed) {
+    const Allowed own = reference(query);
+    allowed.add(own);
+    if (is_floating(query.type()))
+        allowed.add(coarsely_near(Real::of({query.type(), own.likely()}), query.type()));
+    for (size_t index = first; index < arguments.size() && !allowed.is_anything(); ++index) {
+        const Scalar kept = arguments[index];
+        if (!is_loose_zero(kept, query.device)) continue;
+        for (const uint64_t zero : {uint64_t{0}, top_bit_of(kept.type)}) {
+            // With whole vectors there would be thousands of ways, and only a zero result's sign to gain.
+            if (zero == kept.bits || (arguments.size() > 4 && (zero != 0 || kept.is_zero()))) continue;
+            arguments[index].bits = zero;
+            add_loose_zeros(reference, query, arguments, index + 1, allowed);
+        }
+        arguments[index] = kept;
+    }
 }
 
 // Each subnormal operand from `first` on stays, or becomes a zero of either sign.
@@ -56,12 +83,19 @@ Allowed with_leeway(const std::function<Allowed(const Query&)>& reference, const
         if (is_beyond(argument, device)) return Allowed::anything(query.type());
         may_flush |= argument.is_subnormal() && query.flushes(argument.type);
     }
-    if (may_flush) {
+    const bool has_loose_zero =
+        std::ranges::any_of(query.arguments, [&](Scalar value) { return is_loose_zero(value, device); });
+    if (may_flush || has_loose_zero) {
         std::vector<Scalar> arguments(query.arguments.begin(), query.arguments.end());
-        Query flushed = query;
-        flushed.arguments = arguments;
-        add_flushed(reference, flushed, arguments, 0, allowed);
+        Query changed = query;
+        changed.arguments = arguments;
+        add_flushed(reference, changed, arguments, 0, allowed);
         add_unflushed_operands(query, allowed);
+        if (has_loose_zero) {
+            add_loose_zeros(reference, changed, arguments, 0, allowed);
+            allowed.or_warn(grossly_wrong);
+            allowed.accuracy = {};
+        }
     }
     if (std::ranges::any_of(query.arguments, &Scalar::is_signalling))
         allowed.or_warn(
@@ -79,7 +113,7 @@ Allowed moved(const std::function<Allowed(const Query&)>& reference, const Query
     // Only a build option lets a compiler assume that a value is finite, or drop a zero's sign.
     const auto is_assumed_away = [&](Scalar value) {
         return is_floating(value.type) && !query.device.build_options.empty() &&
-               is_beyond(value, query.device);
+               (is_beyond(value, query.device) || is_loose_zero(value, query.device));
     };
     if (std::ranges::any_of(query.arguments, is_assumed_away)) return Allowed::anything(query.type());
     const Allowed allowed = reference(query);

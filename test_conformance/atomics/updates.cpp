@@ -90,6 +90,14 @@ Scalar kept_value(Type type, Random& random) {
     return value.is_nan() ? Scalar{type, format_of(type).nan()} : value;
 }
 
+// The bits that a comparison of bits leads to. Those of a comparison of numbers differ for zeros and NaNs.
+Allowed by_bits_or_numbers(Type bits, uint64_t by_bits, uint64_t by_numbers) {
+    Allowed allowed = Allowed::bits({bits, by_bits & mask_of(bits)});
+    if (by_numbers == by_bits) return allowed;
+    return allowed.add_doubtful(Allowed::bits({bits, by_numbers}),
+                                "zeros or NaNs were compared as numbers; only a note says that bits are");
+}
+
 void fill_apart(const Update& update, const Access& access, Stage& stage) {
     const Type type = access.value.on(stage.context.device);
     const Type bits = unsigned_of(type);
@@ -97,8 +105,8 @@ void fill_apart(const Update& update, const Access& access, Stage& stage) {
     std::erase_if(specials, [](Scalar value) { return value.is_nan(); });
     Column given(bits);
     Column before(bits);
-    Column after(bits);
-    Column reported(bits);
+    Results after;
+    Results reported;
     for (size_t item = 0; item < stage.shape.items(); ++item) {
         const bool is_special = stage.round == 0 && item % 8 != 7;
         const size_t pair = item - item / 8;
@@ -112,9 +120,13 @@ void fill_apart(const Update& update, const Access& access, Stage& stage) {
                                  std::array{uint64_t{0}, uint64_t{0}, top_bit_of(type), old.bits ^ x.bits})};
         for (const Scalar each : {old, x, guess}) given.push(each.bits);
         before.push(old.bits);
-        after.push(update.leaves(old, x, guess));
-        reported.push(old.bits);
-        reported.push(update.leaves(old, x, guess));
+        const uint64_t left = update.leaves(old, x, guess);
+        const bool compares_floats = &update == &compare_exchange && is_floating(type);
+        const bool is_equal_number = compares_floats && old.real() == guess.real();
+        const uint64_t left_by_numbers = !compares_floats ? left : (is_equal_number ? x : old).bits;
+        after.emplace_back(by_bits_or_numbers(bits, left, left_by_numbers));
+        reported.emplace_back(by_bits_or_numbers(bits, old.bits, (is_equal_number ? guess : old).bits));
+        reported.push_back(after.back());
     }
     const auto inputs = [given, type](size_t item) {
         return text("old {}, operand {}, compared with {}", describe({type, given[3 * item].bits}),
@@ -123,11 +135,11 @@ void fill_apart(const Update& update, const Access& access, Stage& stage) {
     stage.input(given);
     const auto left = [inputs](size_t item) { return inputs(item) + "; the value left"; };
     if (access.is_local()) {
-        stage.output(bits, results_of(after), left);
+        stage.output(bits, std::move(after), left);
     } else {
-        stage.update(before, results_of(after), left);
+        stage.update(before, std::move(after), left);
     }
-    stage.output(bits, results_of(reported),
+    stage.output(bits, std::move(reported),
                  [inputs](size_t index) { return inputs(index / 2) + "; what it returns"; });
 }
 

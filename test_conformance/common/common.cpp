@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <utility>
 
+#include "harness/rows/coarse.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
 #include "test_conformance/math/screens.hpp"
@@ -20,50 +22,85 @@ Allowed clamp(Scalar x, Scalar low, Scalar high) {
     return x.is_signalling() || low.is_signalling() ? allowed.add_nan().add(high) : allowed;
 }
 
-// An absolute bound, which is for float in the full profile alone.
-Allowed blended(const Query& query, mpfr_srcptr exact, double bound) {
-    if (query.type() == Type::Half || query.device.embedded) return Allowed::anything(query.type());
+bool has_absolute_bound(const Query& query) { return query.type() != Type::Half && !query.device.embedded; }
+
+// An absolute bound, which is for float in the full profile alone. `binade` tells the size of the terms.
+Allowed blended(const Query& query, const Real& exact, double bound, int binade) {
+    if (!has_absolute_bound(query)) return roughly(exact, query.type(), binade);
     const char* doubt = query.type() == Type::Double
                             ? "double has no bound here, but the CTS applies that of float"
                             : nullptr;
-    return tolerated(evaluate(mpfr_set, exact), {1, bound, doubt}, query);
+    return tolerated(exact, {1, bound, doubt}, query);
 }
 
-// No implementation can keep an absolute bound for large values.
-constexpr double largest_blended = 256;
-
 Allowed mix(const Query& query, Scalar x, Scalar y, Scalar a) {
-    if (!(a.real() >= 0 && a.real() <= 1 && magnitude(x) <= largest_blended &&
-          magnitude(y) <= largest_blended))
-        return Allowed::anything(x.type);
+    if (!(a.real() >= 0 && a.real() <= 1)) return Allowed::anything(x.type);
+    if (!x.is_finite() || !y.is_finite()) {
+        Allowed allowed = nonfinite(x.type);
+        if (a.is_zero() || a.real() == 1) allowed.add(a.is_zero() ? x : y);
+        return allowed.or_warn("a finite blend of an infinity or a NaN");
+    }
     const Working exact;
     mpfr_sub(exact, Operand64(y), Operand64(x), MPFR_RNDN);
     mpfr_fma(exact, exact, Operand64(a), Operand64(x), MPFR_RNDN);
-    return blended(query, exact, 1e-3);
+    // For large values the formula that defines it cannot keep 1e-3. It stays within 8 ulp of the larger.
+    const int binade = std::max(binade_of(x), binade_of(y));
+    const double bound = std::max(1e-3, power_of_two(std::max(binade, 0) - 20));
+    Allowed allowed = blended(query, evaluate(mpfr_set, exact), bound, binade);
+    const bool may_overflow = binade == format_of(x.type).max_exponent;
+    return may_overflow ? allowed.add(nonfinite(x.type)) : allowed;
+}
+
+constexpr double smoothstep_bound = 1e-5;
+
+// Whether the formula that defines smoothstep may overflow, or lose too much to flushing.
+bool breaks_formula(const Query& query, double span, Scalar x) {
+    const Format format = format_of(x.type);
+    if (query.device.options.relaxed_math && std::max(span, magnitude(x)) >= 0x1p100) return true;
+    const int needed_bits = x.type == Type::Half ? 6 : 26;
+    return span > power_of_two(format.max_exponent - 1) ||
+           (query.flushes(x.type) && span <= power_of_two(format.min_exponent() + needed_bits));
+}
+
+// At and beyond the edges the result is stated, also for the types that have no bound.
+Allowed beyond_edge(const Query& query, bool is_above, bool is_broken) {
+    const Type type = query.type();
+    const Real stated = Real::of(Scalar::from_real(type, is_above ? 1 : 0));
+    Allowed allowed = coarsely_near(stated, type, 0);
+    if (has_absolute_bound(query)) {
+        const Allowed coarse = std::exchange(allowed, tolerated(stated, {1, smoothstep_bound}, query));
+        if (type == Type::Double)
+            allowed.add_doubtful(coarse, "near the stated 0 or 1, and double has no bound");
+    }
+    if (!is_broken) return allowed;
+    allowed.add_zeros().add(Scalar::from_real(type, 1));
+    return allowed.add_doubtful(Allowed(type).add_nan(), "a NaN, where the formula overflows or underflows");
 }
 
 Allowed smoothstep(const Query& query, Scalar low, Scalar high, Scalar x) {
-    // The formula that defines it overflows or underflows outside this.
-    const double span = high.real() - low.real();
-    if (!(span > 0x1p-100 && span < 0x1p100 && magnitude(x) < 0x1p100)) return Allowed::anything(x.type);
+    if (!(low.real() < high.real()) || x.is_nan()) return Allowed::anything(x.type);
+    const bool is_broken = breaks_formula(query, high.real() - low.real(), x);
+    if (x.real() <= low.real() || x.real() >= high.real())
+        return beyond_edge(query, x.real() >= high.real(), is_broken);
+    if (is_broken) {
+        return Allowed(x.type)
+            .add_between({x.type, 0}, Scalar::from_real(x.type, 1.0625))
+            .or_warn("not between 0 and 1, where the formula overflows or underflows");
+    }
     const Working t;
     const Working other;
-    mpfr_sub(t,
-             Operand64(x.real() < low.real()    ? low
-                       : x.real() > high.real() ? high
-                                                : x),
-             Operand64(low), MPFR_RNDN);
+    mpfr_sub(t, Operand64(x), Operand64(low), MPFR_RNDN);
     mpfr_sub(other, Operand64(high), Operand64(low), MPFR_RNDN);
     mpfr_div(t, t, other, MPFR_RNDN);
     mpfr_mul_si(other, t, -2, MPFR_RNDN);
     mpfr_add_ui(other, other, 3, MPFR_RNDN);
     mpfr_sqr(t, t, MPFR_RNDN);
     mpfr_mul(t, t, other, MPFR_RNDN);
-    return blended(query, t, 1e-5);
+    return blended(query, evaluate(mpfr_set, t), smoothstep_bound, 0);
 }
 
 void draw_blend(const Overload& /*overload*/, std::span<Scalar> tuple, Random& random) {
-    const double reach = random.one_in(2) ? 1 : largest_blended;
+    const double reach = random.one_in(2) ? 1 : 256;
     for (Scalar& value : tuple.first(2))
         value = Scalar::from_real(value.type, reach * (2 * random.fraction() - 1));
     tuple[2] = Scalar::from_real(tuple[2].type, random.fraction());
@@ -117,14 +154,14 @@ void add_common(Catalogue& catalogue) {
     suite.builtin("mix", three_arguments)
         .also("gentype(gentype, gentype, sgentype)")
         .over(floating_types)
-        .gives("x + (y - x) * a within 1e-3, for a in [0, 1]")
+        .gives("x + (y - x) * a within 1e-3, or 8 ulp of a large operand, for a in [0, 1]")
         .drawing(draw_blend)
         .exactly(mix)
         .same_for_vectors();
     suite.builtin("smoothstep", three_arguments)
         .also("gentype(sgentype, sgentype, gentype)")
         .over(floating_types)
-        .gives("the Hermite interpolation between the edges, within 1e-5")
+        .gives("0 and 1 beyond the edges, and the Hermite interpolation between them, within 1e-5")
         .drawing(draw_edges)
         .exactly(smoothstep)
         .same_for_vectors();

@@ -159,6 +159,26 @@ Allowed reinterpreted(const Query& query) {
     return x.is_signalling() ? Allowed::copy_of(x).as(query.type()) : Allowed::bits(result);
 }
 
+// The bytes as they lie in memory, in either byte order.
+Allowed regrouped(const Query& query) {
+    const size_t from = size_of(query.arguments.front().type);
+    const size_t to = size_of(query.type());
+    Allowed allowed(query.type());
+    for (const bool is_little : {true, false}) {
+        const auto shift = [&](size_t place, size_t size) {
+            return 8 * (is_little ? place % size : size - 1 - place % size);
+        };
+        Scalar result{query.type(), 0};
+        for (size_t place = query.lane * to; place < (query.lane + 1) * to; ++place) {
+            const Scalar source = query.arguments[place / from];
+            if (source.is_signalling()) return Allowed::anything(query.type());
+            result.bits |= (source.bits >> shift(place, from) & 0xff) << shift(place, to);
+        }
+        allowed.add(Allowed::bits(result)).add(result);
+    }
+    return allowed.or_undefined("implementation-defined, but not the operand's bytes in their order");
+}
+
 RowBuilder add_reinterpretation(Suite& suite, const std::string& name, const std::string& signature,
                                 Type to) {
     return suite.builtin(name, signature)
@@ -172,15 +192,14 @@ RowBuilder add_reinterpretation(Suite& suite, const std::string& name, const std
 
 // Between other numbers of lanes the result is implementation-defined, but for four to three.
 void add_regroupings(Suite& suite, Type to) {
-    RowBuilder row = add_reinterpretation(suite, text("as_{}$n", name_of(to)), "", to)
-                         .mixes_lanes()
-                         .sampled(sampling)
-                         .also(text("{}3(gentype)", name_of(to)), {}, {4})
-                         .exactly([](const Query& query) {
-                             return query.overload.results.front().width == 3
-                                        ? reinterpreted(query)
-                                        : Allowed::anything(query.type());
-                         });
+    RowBuilder row =
+        add_reinterpretation(suite, text("as_{}$n", name_of(to)), "", to)
+            .mixes_lanes()
+            .sampled(sampling)
+            .also(text("{}3(gentype)", name_of(to)), {}, {4})
+            .exactly([](const Query& query) {
+                return query.overload.results.front().width == 3 ? reinterpreted(query) : regrouped(query);
+            });
     for (const unsigned width : {1U, 2U, 4U, 8U, 16U}) {
         for (const Type from : {Type::UChar, Type::Short, Type::Float, Type::ULong}) {
             const unsigned lanes = width * size_of(to) / size_of(from);

@@ -121,8 +121,19 @@ Scalar within_24_bits(Scalar value) {
     return Scalar::from_integer(value.type, is_signed(value.type) && low >= 1 << 23 ? low - (1 << 24) : low);
 }
 
+// Hardware takes the low 24 bits of a factor, or all of it.
+Allowed multiply_add_beyond_24(Scalar x, Scalar y, Wide z) {
+    Allowed allowed(x.type);
+    for (const Scalar left : {within_24_bits(x), x}) {
+        for (const Scalar right : {within_24_bits(y), y})
+            allowed.add(Scalar::from_integer(x.type, left.integer() * right.integer() + z));
+    }
+    return allowed.or_undefined(
+        "implementation-defined beyond 24 bits, but the product neither of the low bits nor of all");
+}
+
 Allowed multiply_add_24(Scalar x, Scalar y, Wide z) {
-    if (x != within_24_bits(x) || y != within_24_bits(y)) return Allowed::anything(x.type);
+    if (x != within_24_bits(x) || y != within_24_bits(y)) return multiply_add_beyond_24(x, y, z);
     const Wide full = x.integer() * y.integer();
     // The product overflows before the sum can bring it back.
     const Wide sum = fits(x.type, full) ? full + z : full + z + (Wide{1} << 64);

@@ -3,8 +3,10 @@
 #include <numbers>
 
 #include "harness/base/text.hpp"
+#include "harness/rows/coarse.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
+#include "test_conformance/math/native.hpp"
 #include "test_conformance/math/screens.hpp"
 
 namespace clcheck {
@@ -28,12 +30,17 @@ template <int Limit>
 Tolerance derived_up_to(double x, double ulps) {
     return std::abs(x) <= Limit ? derived(x, ulps) : Tolerance{unbounded};
 }
-Tolerance radians_near_zero(double x, double /*ulps*/) {
-    return {std::abs(x) <= pi ? 1 : unbounded, 0x1p-11};
+// Outside a bound's domain, for a result that is at most 1.
+constexpr Tolerance roughly_absolute{1, 0x1p-4, grossly_wrong};
+Tolerance periodic(double half_turns) {
+    if (half_turns <= 1) return {1, 0x1p-11};
+    return half_turns <= 64 ? roughly_absolute : Tolerance{unbounded};
 }
-Tolerance turns_near_zero(double x, double /*ulps*/) { return {std::abs(x) <= 1 ? 1 : unbounded, 0x1p-11}; }
+Tolerance radians_near_zero(double x, double /*ulps*/) { return periodic(std::abs(x) / pi); }
+Tolerance turns_near_zero(double x, double /*ulps*/) { return periodic(std::abs(x)); }
 Tolerance growing(double x, double ulps) {
-    return {std::abs(x) < 0x1p20 ? ulps + static_cast<int>(std::abs(2 * x)) : unbounded};
+    if (std::abs(x) < 0x1p20) return {ulps + static_cast<int>(std::abs(2 * x))};
+    return x < 0 ? roughly_absolute : Tolerance{unbounded};
 }
 Tolerance absolute_near_one(double x, double ulps) {
     return x >= 0.5 && x <= 2 ? Tolerance{1, 0x1p-21} : Tolerance{ulps};
@@ -167,7 +174,11 @@ Tolerance for_division(const Query& query, double ulps) {
     const bool is_bounded = query.arguments.size() == 1 ? is_within(query.arguments[0], 0x1p-126, 0x1p126)
                                                         : is_within(query.arguments[0], 0x1p-62, 0x1p62) &&
                                                               is_within(query.arguments[1], 0x1p-62, 0x1p62);
-    return {options.relaxed_math && !is_bounded ? unbounded : ulps};
+    if (!options.relaxed_math || is_bounded) return {ulps};
+    // Nearer to the ends of the range, a reciprocal or a step that refines it may overflow or be flushed.
+    const bool is_moderate = is_within(query.arguments.front(), 0, 0x1p100) &&
+                             is_within(query.arguments.back(), 0x1p-100, 0x1p100);
+    return is_moderate ? Tolerance{0x1p19, 0, grossly_wrong} : Tolerance{unbounded};
 }
 
 class Functions {
@@ -192,11 +203,7 @@ class Functions {
 
     void add_prefixed(const std::string& name) {
         auto [signature, function, draw] = listed_.at(name);
-        suite_.builtin("native_" + name, signature)
-            .over({Type::Float})
-            .family("native_math")
-            .costs(2)
-            .unbounded();
+        add_native(suite_, name, signature, function.exact);
         const bool is_periodic = name == "sin" || name == "cos" || name == "tan";
         function.ulps = {8192, 8192, 8192};
         function.tolerance = [is_periodic](const Query& query, double ulps) {

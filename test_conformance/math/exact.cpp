@@ -1,4 +1,5 @@
 // The math functions whose results are exact or correctly rounded.
+#include "harness/rows/coarse.hpp"
 #include "harness/rows/leeway.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
@@ -79,6 +80,10 @@ Scalar logb(Scalar x) {
 
 Allowed nextafter(const Query& query, Scalar x, Scalar y) {
     if (x.is_nan() || y.is_nan()) return Allowed(x.type).add_nan();
+    if (x.is_zero() && y.is_zero() && x != y) {
+        return Allowed::value(y).add_doubtful(Allowed::value(x),
+                                              "the zero of x: C99 gives y, but the two are 0 ulp apart");
+    }
     if (x.real() == y.real()) return Allowed::value(y);
     if (!x.is_zero()) return Allowed::value(x.stepped((x.real() < y.real()) == x.top_bit() ? -1 : 1));
     Allowed allowed = Allowed::value(with_sign({x.type, 1}, y.top_bit()));
@@ -109,7 +114,10 @@ Allowed lgamma(const Query& query, Scalar x) {
     if (x.is_nan()) return Allowed::value(x);
     if (is_pole || !x.is_finite()) return Allowed::value({x.type, format_of(x.type).infinity()});
     const bool is_root = (x.real() == 1 || x.real() == 2) && !query.device.options.relaxed_math;
-    return is_root ? Allowed::value({x.type, 0}) : Allowed::anything(x.type);
+    if (is_root) return Allowed::value({x.type, 0});
+    int sign = 0;
+    // Near a root, only the absolute error is small.
+    return roughly(evaluate(mpfr_lgamma, &sign, Operand64(x)), x.type, 0);
 }
 
 Real fused(const Query& query) {
@@ -126,8 +134,14 @@ Allowed fma(const Query& query) {
         "rounded twice, through float: a note allows that for half, and the table does not");
 }
 
+// The product may be cut short or overflow, and hardware for it may flush where nothing else does.
+Allowed unbounded_mad(const Query& query, Scalar a, Scalar b, Scalar c) {
+    if (a.is_subnormal() || b.is_subnormal()) return Allowed::anything(a.type);
+    return roughly(fused(query), a.type, std::max(binade_of(a) + binade_of(b) + 2, binade_of(c)));
+}
+
 Allowed mad(const Query& query, Scalar a, Scalar b, Scalar c) {
-    if (a.type != Type::Float || query.device.embedded) return Allowed::anything(a.type);
+    if (a.type != Type::Float || query.device.embedded) return unbounded_mad(query, a, b, c);
     Allowed allowed = rounded_once(fused(query), query);
     const Real product = evaluate(mpfr_mul, Operand64(a), Operand64(b));
     const Allowed products = rounded_once(product, query);

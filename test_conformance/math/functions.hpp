@@ -30,6 +30,12 @@ inline bool never_prescribed(const Query& /*query*/, const Real& /*result*/) { r
 
 inline double magnitude(Scalar value) { return std::abs(value.real()); }
 
+// A NaN, or an infinity of either sign.
+inline Allowed nonfinite(Type floating) {
+    const Scalar infinity{floating, format_of(floating).infinity()};
+    return Allowed(floating).add_nan().add(infinity).add(infinity.negated());
+}
+
 // The one of the two that `prefers_second` picks, or that is no NaN. Either zero will do for the other, and a
 // signalling NaN may also give a NaN.
 inline Allowed picked(Scalar x, Scalar y, bool prefers_second) {

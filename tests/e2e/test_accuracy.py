@@ -44,6 +44,27 @@ def test_failure_that_the_search_finds_has_a_reproducer(clcheck):
     assert run_reproducer(clcheck, run, SQRT, driver)[0] == 1
 
 
+def test_native_function_that_is_another_function_warns(clcheck):
+    case = "math.native_sqrt.float.buffer"
+    close, sine = (clcheck.run(case, faults=[rewrite(r"(const float r = )native_sqrt\(", rf"\1{other}(")])
+                   for other in ("1.01f * sqrt", "sin"))
+    assert (close.statuses, sine.statuses) == ({case: "Pass"}, {case: "Warn"})
+
+
+def test_compare_exchange_of_numbers_and_not_bits_warns(clcheck):
+    case = "atomics.atomic_compare_exchange_strong_explicit.float_global.relaxed_work_group"
+    by_bits, by_numbers = (
+        clcheck.run(case, level="full", faults=[rewrite(
+            r"const bool r = atomic_compare_exchange_strong_explicit\(p, expected, x, [^;]*;",
+            "uint found = as_uint(*expected); const float held = atomic_load_explicit(p, memory_order_relaxed, "
+            f"memory_scope_work_group); if ({equal}) found = as_uint(held);"
+            "else if (found == as_uint(held)) found ^= 1;"
+            "const uint old_bits = atomic_cmpxchg((volatile global uint*)p, found, as_uint(x));"
+            "const bool r = old_bits == found; if (!r) *expected = as_float(old_bits);")])
+        for equal in ("found == as_uint(held)", "held == *expected"))
+    assert (by_bits.statuses, by_numbers.statuses) == ({case: "Pass"}, {case: "Warn"})
+
+
 def test_sweep_finds_one_wrong_input_in_its_part(clcheck):
     assert len(clcheck.list("math.sqrt.float*.sweep*", "--level", "exhaustive")) == 16 * 6
     assert not [case for case in clcheck.list("math.sqrt", "--level", "full") if "sweep" in case]

@@ -278,7 +278,8 @@ TEST(Math, DeviceAndOptionsWidenTheSet) {
     device.language = 200;
     EXPECT_TRUE(allows("math.sin.float", {f(1)}, f(0.84147098 + 0.00048)));
     EXPECT_FALSE(allows("math.sin.float", {f(1)}, f(0.84147098 + 0.00049)));
-    EXPECT_TRUE(allows("math.sin.float", {f(4)}, f(17)));
+    EXPECT_TRUE(allows("math.sin.float", {f(4)}, f(-0.75)));
+    EXPECT_TRUE(allows("math.sin.float", {f(4000)}, f(17)));
     EXPECT_TRUE(allows("math.exp2.float", {f(10.0)}, f(1024) - 23));
     EXPECT_FALSE(allows("math.exp2.float", {f(10.0)}, f(1024) - 24));
     EXPECT_FALSE(allows("math.erf.float", {f(9)}, f(1) - 17));

@@ -142,8 +142,11 @@ Maybe operation(std::string name, const Query& query) {
 }
 
 void expect_same(const Allowed& allowed, const Maybe& model) {
-    ASSERT_EQ(allowed.is_anything(), !model.has_value());
-    if (!model) return;
+    if (!model) {
+        ASSERT_FALSE(allowed.is_defined());
+        ASSERT_NE(allowed.verdict(allowed.poison()), Verdict::Wrong);
+        return;
+    }
     const uint64_t bits = floor_mod(*model, power(bits_of(allowed.type()))).get_ui();
     ASSERT_EQ(allowed.verdict(bits), Verdict::Right) << describe(allowed) << " against " << model->get_str();
     ASSERT_NE(allowed.verdict(bits ^ 1), Verdict::Right);

@@ -76,11 +76,11 @@ TEST_P(SameSeed, GivesTheSameInputsAndAllowedResultsEverywhere) {
 
 const std::vector<Expected> expected = {
     {"address_spaces", 0x8856227aa42afad9}, {"async_copy", 0x866bde872445ed3f},
-    {"atomics", 0xcee0fd4ed44cec1a},        {"barriers", 0x830f44a4b146d395},
-    {"common", 0x1e057c6c1d5bdebb},         {"conversions", 0xf8492dde4c9e4170},
-    {"geometric", 0x5c87a93f40222adf},      {"idioms", 0x0f8ae23fd0901397},
-    {"integer", 0xfa706bd8cd35b210},        {"math", 0x72c548b117d9e945},
-    {"operators", 0x8dceea75d74c0a8f},      {"printf", 0x505cb27f8181ebf3},
+    {"atomics", 0x1d48424be71c9eb1},        {"barriers", 0x830f44a4b146d395},
+    {"common", 0xa1561aabf9b014ef},         {"conversions", 0xd1df484a19ae8a41},
+    {"geometric", 0x44f4325f907beac7},      {"idioms", 0x0f8ae23fd0901397},
+    {"integer", 0x007d85c67db3a750},        {"math", 0x83009cef3655a78a},
+    {"operators", 0x1a7dc93a5496ef2c},      {"printf", 0x505cb27f8181ebf3},
     {"programs", 0x6c185b601312fd51},       {"reductions", 0x52589834d9ffcf38},
     {"relational", 0x87fc30bb2d681a57},     {"sub_group", 0xcd7a15885a826b41},
     {"vectors", 0x1192b4c8f376c5e2},        {"vload_vstore", 0xb99955346caaf432},
