@@ -18,8 +18,8 @@ from typing import NoReturn, Optional, TextIO
 HERE = Path(__file__).resolve().parent
 MAX_PLAN_BYTES = 1 << 20
 DEVICE_TYPES = [f"CL_DEVICE_TYPE_{name}" for name in ("DEFAULT", "CPU", "GPU", "ACCELERATOR", "ALL")]
-FORWARDED_OPTIONS = ["--level", "--icd", "--jobs", "--seed", "--timeout", "--exclude", "--baseline", "--skips",
-                     "--flakes", "--known", "--offline-compiler", "--offline-cache"]
+FORWARDED_OPTIONS = ["--level", "--edition", "--icd", "--jobs", "--seed", "--timeout", "--exclude", "--baseline",
+                     "--skips", "--flakes", "--known", "--offline-compiler", "--offline-cache"]
 
 # The selectors that test what a binary of the CTS tests.
 COVERED = {

@@ -12,7 +12,7 @@ install(FILES packaging/completion.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-
 # Only what a suite needs is installed, so only that has to stay as it is.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/clcheck)
 install(DIRECTORY harness/base harness/values harness/catalogue harness/steps harness/rows harness/teams
-  DESTINATION ${headers}/harness FILES_MATCHING PATTERN *.hpp PATTERN json.hpp EXCLUDE)
+  DESTINATION ${headers}/harness FILES_MATCHING PATTERN *.hpp REGEX "/(json|lines|lock)\\.hpp$" EXCLUDE)
 install(FILES harness/cli/main.hpp DESTINATION ${headers}/harness/cli)
 install(FILES test_conformance/suites.hpp DESTINATION ${headers}/test_conformance)
 

@@ -1,7 +1,13 @@
 # For a driver's repository, as .github/workflows/clcheck.yml. The runners have clcheck installed.
+# Record ci/fails.csv with --update-baseline, at the level and edition that are set here. It then holds the
+# device's claims and the cases that warn, so a driver that drops a feature fails the gate.
 name: clcheck
 
 on: [push, pull_request]
+
+env:
+  LEVEL: quick
+  EDITION: 1
 
 jobs:
   shard:
@@ -16,8 +22,8 @@ jobs:
       - run: cmake -B build && cmake --build build
       # Exit 1 is left to the gate below.
       - run: >
-          clcheck --icd build/libdriver.so --baseline ci/fails.csv
-          --shard ${{ matrix.shard }}/3 --out shard-${{ matrix.shard }} || test $? = 1
+          clcheck --icd build/libdriver.so --level "$LEVEL" --edition "$EDITION" --baseline ci/fails.csv
+          --shard ${{ matrix.shard }}/3 --out shard-${{ matrix.shard }} --overwrite || test $? = 1
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
@@ -33,7 +39,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*
-      - run: clcheck report shard-* --out report
+      - run: clcheck report shard-* --baseline ci/fails.csv --out report --overwrite
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "harness/base/error.hpp"
+#include "harness/base/lines.hpp"
 #include "harness/base/text.hpp"
 
 namespace clcheck {
@@ -84,21 +85,26 @@ std::vector<std::string_view> fields_of(std::string_view entry) {
 
 std::vector<ListLine> read_list(const Path& path) {
     constexpr size_t max_line_bytes = 4096;
-    const std::string content = read_file(path);
+    constexpr size_t max_entries = 4'000'000;
     std::vector<ListLine> lines;
     size_t number = 0;
-    for (const std::string_view line : split(content, '\n')) {
-        const auto refuse = [&](std::string_view why) {
-            throw UserError(text("{}:{}: {}", path.string(), number, why));
-        };
+    const auto refuse = [&](std::string_view why) {
+        throw UserError(text("{}:{}: {}", path.string(), number, why));
+    };
+    for_each_line(read_file(path), [&](std::string_view written) {
         ++number;
-        if (line.find('\0') != std::string_view::npos) refuse("not UTF-8 text; save the file as UTF-8");
+        if (written.empty()) return;
+        const std::string line = with_plain_spaces(written);
+        if (line.find('\0') != std::string::npos) refuse("not UTF-8 text; save the file as UTF-8");
         if (trim(line).find('\r') != std::string_view::npos)
             refuse("lines end in CR alone; save with LF or CRLF");
         const std::string_view entry = list_entry(line);
+        if (entry.empty()) return;
         if (entry.size() > max_line_bytes) refuse(text("longer than the limit of {} bytes", max_line_bytes));
-        if (!entry.empty()) lines.push_back({number, std::string(entry)});
-    }
+        if (lines.size() == max_entries)
+            refuse(text("more than the limit of {} entries", grouped(max_entries)));
+        lines.push_back({number, std::string(entry)});
+    });
     return lines;
 }
 

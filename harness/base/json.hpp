@@ -26,6 +26,19 @@ namespace clcheck {
 
 using Json = nlohmann::json;
 
+inline void refuse_deep_nesting(const Json& value, int levels_left = 64) {
+    if (!value.is_structured()) return;
+    if (levels_left == 0) throw std::invalid_argument("nested deeper than the limit of 64 levels");
+    for (const Json& part : value) refuse_deep_nesting(part, levels_left - 1);
+}
+
+// The library parses any depth, but copies, compares and prints by recursion.
+inline Json parse_json(std::string_view written, bool allows_comments = false) {
+    Json value = Json::parse(written, nullptr, true, allows_comments);
+    refuse_deep_nesting(value);
+    return value;
+}
+
 // A driver's strings need not be UTF-8, so bad bytes are replaced.
 inline std::string to_text(const Json& value, int indent = -1) {
     return value.dump(indent, ' ', false, Json::error_handler_t::replace);

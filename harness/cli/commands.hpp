@@ -23,7 +23,7 @@ struct CommandLine {
 };
 
 // The cases that the selectors, case lists and exclusions leave. The lists' entries join the options'
-// selectors.
+// selectors, and the edition is settled.
 std::vector<CaseRef> selected_cases(CommandLine& command, const CaseIndex& index);
 
 ExitCode run_command(CommandLine command, const Catalogue& catalogue);
@@ -34,6 +34,9 @@ ExitCode report_command(const CommandLine& command, const Catalogue& catalogue);
 ExitCode diff_command(const CommandLine& command);
 
 // Records the results in the baseline files, and judges them again.
-void update_baseline(Gate& gate, std::vector<Result>& results);
+void update_baseline(Gate& gate, RunResults& run);
+
+// The summary of a column, with the claims that it lost and the gate's advice.
+void print_outcome(const RunResults& run, Gate* gate);
 
 }  // namespace clcheck

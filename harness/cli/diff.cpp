@@ -3,8 +3,10 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/gate/regression.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/results/folder.hpp"
+#include "harness/results/merge.hpp"
 
 namespace clcheck {
 namespace {
@@ -22,13 +24,25 @@ std::string section(std::string_view title, const std::map<std::string, size_t>&
     return section(title, lines);
 }
 
+// A case that its run selected and did not reach is Missing. A shard lists the other shards' cases too.
+RunResults read_run(const Path& folder) {
+    refuse_without_verdict(folder);
+    if (read_record(folder).options.shard.count == 1) return std::move(merge_folders({folder}).front());
+    RunResults shard = read_results(folder);
+    shard.unfinished = std::filesystem::exists(folder / "running.txt") ? 1 : 0;
+    return shard;
+}
+
 }  // namespace
 
 ExitCode diff_command(const CommandLine& command) {
-    const RunResults old_run = read_results(command.folders.at(0));
-    const RunResults new_run = read_results(command.folders.at(1));
+    const RunResults old_run = read_run(command.folders.at(0));
+    const RunResults new_run = read_run(command.folders.at(1));
     const Differences found = diff(old_run, new_run);
     if (found.compared == 0) throw UserError("the two runs have no case in common");
+
+    if (const std::string other = other_device(old_run.record, new_run.record); !other.empty())
+        print_warning("the old run is of another device: " + other);
 
     std::string lines;
     for (const RunResults* run : {&old_run, &new_run}) {
@@ -37,6 +51,7 @@ ExitCode diff_command(const CommandLine& command) {
     }
     if (!found.same_inputs) lines += "The seed or the level differs, so only statuses are compared.\n";
     lines += section("Regressions", found.regressions) + section("Lost features", found.lost_features) +
+             section("Lost claims", std::vector(found.lost_claims.begin(), found.lost_claims.end())) +
              section("Fixes", found.fixes) + section("Gained features", found.gained_features) +
              section("Changes in worst error", found.error_changes) +
              section("Other changes", found.other_changes);
@@ -45,8 +60,17 @@ ExitCode diff_command(const CommandLine& command) {
         lines += text("; with a verdict in one run only: {} old, {} new", grouped(found.only_old),
                       grouped(found.only_new));
     }
-    print(printable(lines + (found.has_regression() ? ". The new run regresses.\n" : ". No regression.\n")));
-    return found.has_regression() ? GateFailed : GatePassed;
+    if (found.has_regression()) {
+        print(printable(lines + ". The new run regresses.\n"));
+        return GateFailed;
+    }
+    const bool is_whole = found.untested.empty() && new_run.unfinished == 0;
+    print(printable(lines + (is_whole ? ". No regression.\n" : ".\n")));
+    if (is_whole) return GatePassed;
+    throw UserError(found.untested.empty()
+                        ? "no verdict: the new run did not finish"
+                        : text("no verdict: the new run is missing the results of {}, such as {}",
+                               counted(found.untested.size(), "case"), found.untested.front()));
 }
 
 }  // namespace clcheck

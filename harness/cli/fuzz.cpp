@@ -5,6 +5,7 @@
 #include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/reports/console.hpp"
+#include "harness/results/ownership.hpp"
 #include "harness/supervisor/worker.hpp"
 
 namespace clcheck {
@@ -32,7 +33,10 @@ ExitCode fuzz_command(CommandLine command, const Catalogue& catalogue, bool has_
         if (code == Interrupted) return code;
         if (code == GateFailed)
             failures.push_back(batch.out.empty() ? std::to_string(batch.run.seed) : batch.out);
-        if (code == GatePassed && !batch.out.empty()) std::filesystem::remove_all(batch.out);
+        if (code == GatePassed && !batch.out.empty()) {
+            clear_results(batch.out);
+            if (std::filesystem::is_empty(batch.out)) std::filesystem::remove(batch.out);
+        }
         print("\n");
     } while (watch.seconds() < 60 * command.minutes && (failures.empty() || !command.run.fail_fast));
     print(text("Fuzzed with {} from {}: {}\n", counted(seeds, "seed"), first_seed,

@@ -21,7 +21,12 @@ std::vector<CaseRef> selected_cases(CommandLine& command, const CaseIndex& index
         }
         if (wishes.size() == before) throw UserError(text("{} names no case", path));
     }
-    return select_cases(index, wishes, command.run.exclusions, command.run.level);
+    const unsigned latest = latest_edition(index.catalogue());
+    if (command.run.edition == 0) command.run.edition = latest;
+    if (command.run.edition > latest)
+        throw UserError(text("--edition {}: the latest edition that this clcheck has is {}",
+                             command.run.edition, latest));
+    return select_cases(index, wishes, command.run.exclusions, command.run.level, command.run.edition);
 }
 
 ExitCode list_command(CommandLine command, const Catalogue& catalogue) {

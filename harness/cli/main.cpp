@@ -9,8 +9,10 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/output.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/results/folder.hpp"
+#include "harness/results/ownership.hpp"
 #include "harness/supervisor/child.hpp"
 #include "harness/supervisor/shortage.hpp"
 #include "harness/supervisor/worker.hpp"
@@ -41,7 +43,10 @@ CLI::Validator whole_number(uint64_t low, uint64_t high) {
     return {check, ""};
 }
 
-std::string is_not_empty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
+// An unset variable in a script must not choose the default.
+std::string is_not_empty(const std::string& value) {
+    return trim(value).empty() ? "it is empty; is a variable unset?" : "";
+}
 
 // It may be repeated, and takes one value each time, so that a selector can follow it.
 void add_list(CLI::App& app, const std::string& name, std::vector<std::string>& values,
@@ -58,6 +63,9 @@ void add_selection_options(CLI::App& app, CommandLine& command) {
         ->transform(
             CLI::IsMember(std::vector<std::string>(level_names.begin(), level_names.end()), CLI::ignore_case))
         ->type_name("");
+    app.add_option("--edition", run.edition, "Only the cases that this edition had (the latest)")
+        ->type_name("N")
+        ->transform(whole_number(1, 1000000));
     add_list(app, "--caselist", command.caselists, "FILE",
              "Also select the ids or selectors in a file, one a line");
     add_list(app, "--exclude", run.exclusions, "SELECTOR", "Leave out what a selector matches");
@@ -81,7 +89,8 @@ void add_selection_options(CLI::App& app, CommandLine& command) {
 
 void add_icd_option(CLI::App& app, CommandLine& command) {
     app.add_option("--icd", command.run.icd, "Load this driver and no other; it need not be installed")
-        ->type_name("LIBRARY");
+        ->type_name("LIBRARY")
+        ->check(is_not_empty);
 }
 
 void add_output_options(CLI::App& app, CommandLine& command) {
@@ -127,7 +136,8 @@ void add_route_options(CLI::App& command, RouteOptions& route) {
         ->type_name("OPTIONS");
     app.add_option("--offline-compiler", route.offline_compiler,
                    "What compiles to SPIR-V (Clang and llvm-spirv)")
-        ->type_name("COMMAND");
+        ->type_name("COMMAND")
+        ->check(is_not_empty);
     app.add_option("--offline-cache", route.offline_cache, "Where its modules are kept (~/.cache/clcheck)")
         ->type_name("DIR")
         ->check(is_not_empty);
@@ -145,7 +155,8 @@ std::string default_offline_cache() {
 void add_device_options(CLI::App& app, CommandLine& command) {
     RunOptions& run = command.run;
     app.add_option("--device", run.device, "The device (the first GPU, else the first device)")
-        ->type_name("INDEX|TYPE|NAME_PART");
+        ->type_name("INDEX|TYPE|NAME_PART")
+        ->check(is_not_empty);
     app.add_option("-j,--jobs", run.jobs, "Worker processes (one for each core)")
         ->type_name("N")
         ->transform(whole_number(1, max_jobs));
@@ -188,14 +199,16 @@ void add_run_options(CLI::App& app, CommandLine& command) {
     debugging.add_flag("--in-process", run.in_process,
                        "Load the driver into this process, for gdb, valgrind and sanitizers");
     debugging.add_option("--dump-kernels", run.dump_kernels, "Save the source of every program")
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(is_not_empty);
     debugging.add_option("--pack", run.pack, "At most so many cases in a program")
         ->type_name("N")
         ->transform(whole_number(1, 100000));
     debugging
         .add_option("--pack-with", run.pack_with,
                     "Build the one selected case in the pack that a result names")
-        ->type_name("RANGES");
+        ->type_name("RANGES")
+        ->check(is_not_empty);
     debugging.add_flag("--driver-cache", run.driver_cache, "Keep the driver's kernel cache");
     debugging.add_flag("--fail-fast", run.fail_fast, "Stop at the first failure");
     debugging.add_option("--repeat", run.repeat, "Run every pack so many times")
@@ -206,11 +219,36 @@ void add_run_options(CLI::App& app, CommandLine& command) {
 // The defaults of a resumed run: what it was given the first time, but for how this process runs it.
 RunOptions resumed_options(const Path& folder, const RunOptions& given) {
     RunOptions options = read_record(folder).options;
+    options.edition = std::max(1U, options.edition);
     options.jobs = given.jobs;
     options.route.offline_cache = given.route.offline_cache;
     options.in_process = false;
     options.fail_fast = false;
     return options;
+}
+
+// CLI11 would give `--icd=` the next argument for its value.
+void spell_out_empty_values(std::vector<std::string>& arguments) {
+    for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+        if (!word->starts_with("--") || word->find('=') != word->size() - 1) continue;
+        word->pop_back();
+        word = arguments.emplace(word + 1);
+    }
+}
+
+// The results that a refused command line was to replace or continue must not stand for it.
+void withdraw_verdict(const CLI::App& app, const std::string& why) {
+    const auto given = [&](const char* name) {
+        const CLI::Option* option = app.get_option_no_throw(name);
+        return option == nullptr ? std::vector<std::string>() : option->results();
+    };
+    CommandLine command;
+    command.overwrite = !given("--overwrite").empty() || !given("--resume").empty();
+    if (!command.overwrite || given("--out").size() != 1 || !holds_results(given("--out").front())) return;
+    command.out = given("--out").front();
+    command.folders = given("folder");
+    command.run.gate.baselines = given("--baseline");
+    Output(command).say_no_verdict(why);
 }
 
 int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue (*make_catalogue)()) {
@@ -232,7 +270,10 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
                    command);
     CLI::App& report =
         *app.add_subcommand("report", "Merge runs or shards, apply the gate and write reports");
-    report.add_option("folder", command.folders, "Results folders")->type_name("")->required();
+    report.add_option("folder", command.folders, "Results folders")
+        ->type_name("")
+        ->required()
+        ->check(is_not_empty);
     add_output_options(report, command);
     report.get_option("--out")->required();
     add_gate_options(report, command.run.gate);
@@ -240,7 +281,8 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     diff.add_option("folder", command.folders, "The old results folder and the new one")
         ->type_name("")
         ->required()
-        ->expected(2);
+        ->expected(2)
+        ->check(is_not_empty);
 
     const auto is_first = [&](std::string_view word) {
         return !arguments.empty() && arguments.front() == word;
@@ -249,6 +291,7 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     if (named.empty() && !is_first("-h") && !is_first("--help") && !is_first("--version")) {
         arguments.insert(arguments.begin(), "run");
     }
+    spell_out_empty_values(arguments);
     try {
         std::ranges::reverse(arguments);
         app.parse(std::vector(arguments));
@@ -259,6 +302,7 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
+        for (const CLI::App* chosen : app.get_subcommands()) withdraw_verdict(*chosen, error.what());
         throw UserError(text("{}\nSee clcheck --help", error.what()));
     }
     if (run.parsed()) return run_command(command, make_catalogue());

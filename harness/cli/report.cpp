@@ -3,12 +3,13 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
+#include "harness/cli/output.hpp"
 #include "harness/cli/verdict.hpp"
 #include "harness/gate/gate.hpp"
 #include "harness/reports/console.hpp"
-#include "harness/reports/files.hpp"
 #include "harness/results/folder.hpp"
 #include "harness/results/merge.hpp"
+#include "harness/results/ownership.hpp"
 #include "harness/worker/attempt.hpp"
 
 namespace clcheck {
@@ -44,7 +45,9 @@ GateOptions gate_options_for(const RunResults& column, const GateOptions& given)
     return options;
 }
 
-void apply_gates(std::vector<RunResults>& columns, const GateOptions& given, const Catalogue& catalogue) {
+// Returns the gate of each column, or null.
+std::vector<std::unique_ptr<Gate>> apply_gates(std::vector<RunResults>& columns, const GateOptions& given,
+                                               const CaseIndex& index) {
     for (const std::string& written : given.baselines) {
         const ScopedBaseline baseline(written);
         const auto users =
@@ -58,7 +61,6 @@ void apply_gates(std::vector<RunResults>& columns, const GateOptions& given, con
                      baseline.path));
         }
     }
-    const CaseIndex index(catalogue);
     // Every list is read before any is rewritten.
     std::vector<std::unique_ptr<Gate>> gates;
     for (RunResults& column : columns) {
@@ -69,11 +71,11 @@ void apply_gates(std::vector<RunResults>& columns, const GateOptions& given, con
     for (size_t each = 0; each < columns.size(); ++each) {
         if (!gates[each]) continue;
         Gate& gate = *gates[each];
-        gate.bind(columns[each].record);
-        for (const std::string& warning : gate.warnings()) print_warning(warning);
+        for (const std::string& warning : gate.bind(columns[each].record)) print_warning(warning);
         for (Result& result : columns[each].results) gate.apply(result);
-        if (columns[each].record.options.gate.update_baseline) update_baseline(gate, columns[each].results);
+        if (columns[each].record.options.gate.update_baseline) update_baseline(gate, columns[each]);
     }
+    return gates;
 }
 
 std::string folder_name(size_t number, const Capabilities& device) {
@@ -89,54 +91,67 @@ void copy_reproducers(const Path& folder, std::vector<Result>& results) {
     std::set<Path> copied;
     for (Result& result : results) {
         const Path source = std::exchange(result.reproducer, {});
-        if (source.empty() || !std::filesystem::exists(source)) continue;
+        if (source.empty() || !std::filesystem::is_regular_file(source)) continue;
         result.reproducer = ("repro" / source.filename()).string();
         if (!copied.insert(source).second) continue;
         make_folder(folder / "repro");
         for (const Path& file : {source, Path(source).replace_extension(".cl")}) {
-            if (std::filesystem::exists(file))
+            if (std::filesystem::is_regular_file(file))
                 write_file(folder / "repro" / file.filename(), read_file(file));
         }
     }
 }
 
-void refuse_to_overwrite_input(const Path& out, const Path& input) {
-    const Path relative = std::filesystem::relative(input, out);
-    if (relative == "." || (!relative.empty() && *relative.begin() == "devices")) {
-        throw UserError(text("--out {} would replace {}, which is to be read", out.string(), input.string()));
-    }
-}
-
-}  // namespace
-
-void update_baseline(Gate& gate, std::vector<Result>& results) {
-    print(text("Updated the baseline for {}\n", counted(gate.record(results), "case")));
-    for (Result& result : results) gate.apply(result);
-}
-
-ExitCode report_command(const CommandLine& command, const Catalogue& catalogue) {
-    const Path out = command.out;
-    for (const std::string& input : command.folders) refuse_to_overwrite_input(out, input);
+ExitCode write_report(const CommandLine& command, const Catalogue& catalogue, Output& output) {
+    const Path& out = output.folder();
     std::vector<RunResults> columns = merge_folders({command.folders.begin(), command.folders.end()});
-    check_output_folder(out, command.overwrite);
-    apply_gates(columns, command.run.gate, catalogue);
+    const CaseIndex index(catalogue);
+    const std::vector<std::unique_ptr<Gate>> gates = apply_gates(columns, command.run.gate, index);
 
-    clear_results(out);
+    output.begin();
     for (size_t each = 0; each < columns.size(); ++each) {
         RunResults& column = columns[each];
         if (columns.size() > 1) column.folder = folder_name(each + 1, column.record.device);
         make_folder(out / column.folder);
+        refuse_foreign_files(out / column.folder);
         copy_reproducers(out / column.folder, column.results);
         std::vector<std::string> ids;
         for (const Result& result : column.results) ids.push_back(result.id);
-        write_results(out / column.folder, column.results);
         write_record(out / column.folder, column.record, ids);
+        write_results(out / column.folder, column.results);
         print(printable(text("{}Device: {}\n", each == 0 ? "" : "\n", describe(column.record.device))));
-        print_summary(column.results);
+        print_outcome(column, gates[each].get());
     }
-    write_reports(out, columns);
-    print(text("\nReport: {}\n", (out / "report.html").string()));
-    return close_with_verdict(columns, false);
+    output.take_over();
+    print("\n");
+    return output.close(columns, [&] { return close_with_verdict(columns, false); });
+}
+
+}  // namespace
+
+void update_baseline(Gate& gate, RunResults& run) {
+    print(text("Updated the baseline for {}\n", counted(gate.baseline().record(run.results), "case")));
+    for (const std::string& claim : std::exchange(run.record.lost_claims, {}))
+        print(printable(text("The baseline no longer expects the claim {}\n", claim)));
+    for (Result& result : run.results) gate.apply(result);
+}
+
+void print_outcome(const RunResults& run, Gate* gate) {
+    print_summary(run.results);
+    std::vector<std::string> lines =
+        gate == nullptr ? std::vector<std::string>() : gate->baseline().advice(run.results);
+    if (const std::set<std::string>& lost = run.record.lost_claims; !lost.empty()) {
+        lines.push_back(
+            text("Fail: the device has lost {} that it had in the baseline:\n{}If that is intended, update "
+                 "the baseline.",
+                 counted(lost.size(), "claim"), indent(join({lost.begin(), lost.end()}, "\n"), "  ")));
+    }
+    for (const std::string& line : lines) print(printable(text("\n{}\n", line)));
+}
+
+ExitCode report_command(const CommandLine& command, const Catalogue& catalogue) {
+    Output output(command);
+    return output.guard([&] { return write_report(command, catalogue, output); });
 }
 
 }  // namespace clcheck

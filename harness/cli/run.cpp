@@ -3,11 +3,11 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
+#include "harness/cli/output.hpp"
 #include "harness/cli/pack_runner.hpp"
 #include "harness/cli/reproducers.hpp"
 #include "harness/cli/verdict.hpp"
 #include "harness/reports/console.hpp"
-#include "harness/reports/files.hpp"
 #include "harness/supervisor/environment.hpp"
 
 namespace clcheck {
@@ -30,9 +30,10 @@ void catch_interrupts() {
 
 class Run {
   public:
-    Run(CommandLine command, const Catalogue& catalogue)
+    Run(CommandLine command, const Catalogue& catalogue, Output& output)
         : command_(std::move(command)),
-          out_(command_.out),
+          output_(output),
+          out_(output.folder()),
           catalogue_(catalogue),
           index_(catalogue),
           gate_(options().gate, index_),
@@ -43,12 +44,12 @@ class Run {
             if (selection_.size() != 1) throw UserError("--pack-with goes with one case id");
             blocks_ = {pack_with(selection_.front(), options().pack_with, catalogue)};
         }
-        if (!out_.empty()) check_output_folder(out_, command_.overwrite || command_.resume);
         if (!options().dump_kernels.empty()) make_folder(options().dump_kernels);
         run_.record = {std::string(clcheck_version()), {}, steering_variables(), options()};
     }
 
     ExitCode execute() {
+        output_.begin();
         const DriverEnvironment environment(options().driver_cache, options().icd);
         run_.record.options.icd = environment.icd();
         catch_interrupts();
@@ -93,8 +94,7 @@ class Run {
 
     void start(const Capabilities& device) {
         run_.record.device = device;
-        gate_.bind(run_.record);
-        for (const std::string& warning : gate_.warnings()) print_warning(warning);
+        for (const std::string& warning : gate_.bind(run_.record)) print_warning(warning);
         const auto is_sweep = [this](CaseRef place) { return catalogue_[place].level == Level::Exhaustive; };
         if (options().level == Level::Exhaustive && std::ranges::none_of(selection_, is_sweep))
             print_warning("no selected case tries every input; those that do have the variants sweep*");
@@ -103,24 +103,29 @@ class Run {
                    printable(device.library), counted(wanted_.size(), "case"), name_of(options().level),
                    options().seed, shard.count == 1 ? "" : text(", shard {}/{}", shard.index, shard.count)));
         if (out_.empty()) return;
-        std::vector<std::string> ids;
-        for (const CaseRef place : selection_) ids.push_back(catalogue_[place].id);
-        if (command_.resume && holds_a_run(out_)) {
-            take_over_results(ids);
-        } else {
-            clear_results(out_);
-            write_record(out_, run_.record, ids);
-        }
+        if (output_.is_resumed()) take_over_results();
+        write_record(out_, run_.record, selected_ids());
+        output_.take_over();
         log_.emplace(out_ / "results.jsonl");
         journal_.emplace(out_);
     }
 
-    void take_over_results(const std::vector<std::string>& ids) {
+    std::vector<std::string> selected_ids() const {
+        std::vector<std::string> ids;
+        for (const CaseRef place : selection_) ids.push_back(catalogue_[place].id);
+        return ids;
+    }
+
+    void take_over_results() {
         RunResults earlier = read_results(out_);
         std::string difference = disagreement(earlier.record, run_.record);
         if (difference.empty() && earlier.record.options.shard.index != options().shard.index)
             difference = "the shard";
-        if (difference.empty() && read_case_ids(out_) != ids) difference = "the selected cases";
+        if (difference.empty()) difference = difference_in_environment(earlier.record, run_.record);
+        if (difference.empty() &&
+            claims_of(earlier.record.device).names != claims_of(run_.record.device).names)
+            difference = "the device's claims";
+        if (difference.empty() && read_case_ids(out_) != selected_ids()) difference = "the selected cases";
         if (!difference.empty())
             throw UserError(
                 text("cannot resume {}: its run and this one differ in {}", out_.string(), difference));
@@ -178,19 +183,20 @@ class Run {
     }
 
     ExitCode finish(double seconds) {
-        if (options().gate.update_baseline && !interrupted) update_baseline(gate_, run_.results);
-        print_summary(run_.results);
+        if (options().gate.update_baseline && !interrupted) update_baseline(gate_, run_);
+        print_outcome(run_, &gate_);
         print(text("\n{} in {:.1f} s{}\n", counted(run_.results.size(), "case"), seconds,
                    run_.unfinished == 0 ? "" : text("; stopped with {} not run", grouped(run_.unfinished))));
         if (!out_.empty()) {
+            // An update of the baseline has changed the lost claims.
+            if (options().gate.update_baseline) write_record(out_, run_.record, selected_ids());
             write_results(out_, run_.results);
-            write_reports(out_, {&run_, 1});
-            if (run_.unfinished == 0) journal_->close();
-            print(run_.unfinished == 0 ? text("Report: {}\n", (out_ / "report.html").string())
-                                       : "Continue with --resume\n");
+            run_.unfinished == 0 ? journal_->close() : print("Continue with --resume\n");
         }
-        if (interrupted) return Interrupted;
+        return output_.close({&run_, 1}, [this] { return interrupted ? Interrupted : verdict(); });
+    }
 
+    ExitCode verdict() const {
         // Which shard gets the cases that a device can run is chance.
         const bool others_have_work =
             options().shard.count > 1 && std::ranges::any_of(selection_, [this](CaseRef place) {
@@ -201,6 +207,7 @@ class Run {
 
     Stopwatch watch_;
     CommandLine command_;
+    Output& output_;
     Path out_;
     const Catalogue& catalogue_;
     CaseIndex index_;
@@ -219,7 +226,8 @@ class Run {
 }  // namespace
 
 ExitCode run_command(CommandLine command, const Catalogue& catalogue) {
-    return Run(std::move(command), catalogue).execute();
+    Output output(command);
+    return output.guard([&] { return Run(std::move(command), catalogue, output).execute(); });
 }
 
 }  // namespace clcheck

@@ -3,14 +3,11 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/reports/console.hpp"
-#include "harness/reports/files.hpp"
 #include "harness/supervisor/shortage.hpp"
 
 namespace clcheck {
 
 ExitCode close_with_verdict(std::span<const RunResults> columns, bool may_be_empty) {
-    const char* cts_results = std::getenv("CL_CONFORMANCE_RESULTS_FILENAME");
-    if (cts_results != nullptr && *cts_results != '\0') write_cts_results(cts_results, columns);
     size_t judged = 0;
     size_t failed = 0;
     size_t uncompiled = 0;
@@ -30,6 +27,8 @@ ExitCode close_with_verdict(std::span<const RunResults> columns, bool may_be_emp
             failed += passes_gate(result.status) ? 0 : 1;
         }
         has_empty_column |= judged == before;
+        judged += column.record.lost_claims.size();
+        failed += column.record.lost_claims.size();
     }
     if (failed > 0) {
         print(text("FAILED {} of {} tests.\n", failed, judged));

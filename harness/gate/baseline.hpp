@@ -9,6 +9,7 @@ namespace clcheck {
 
 struct BaselineEntry {
     std::string id;
+    // ExpectedFail stands for any of Fail, Crash and Timeout.
     Status status;
     size_t line;
 };
@@ -24,7 +25,9 @@ struct BaselineChange {
 };
 using BaselineChanges = std::unordered_map<std::string, BaselineChange>;
 
-// Changes entries where they stand, and adds new ones to the last file. Everything else stays as it was.
-void update_baselines(const std::vector<Path>& files, const BaselineChanges& changes);
+// Changes entries where they stand, and adds new ones to the last file. Its lines of terms, if any are given,
+// are replaced. Everything else stays as it was.
+void update_baselines(const std::vector<Path>& files, const BaselineChanges& changes,
+                      const std::vector<std::string>& terms = {});
 
 }  // namespace clcheck

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "harness/base/text.hpp"
-#include "harness/gate/gate.hpp"
+#include "harness/gate/claims.hpp"
+#include "harness/gate/regression.hpp"
 #include "harness/gate/worsening.hpp"
 
 namespace clcheck {
@@ -20,9 +21,7 @@ int severity(Status outcome) {
 }
 
 void compare_values(const Result& before, const Result& now, Differences& differences) {
-    if (const std::string worse = worsening(before, now); !worse.empty()) {
-        differences.regressions.push_back(text("{}: {}", now.id, worse));
-    } else if (const std::string better = worsening(now, before); !better.empty()) {
+    if (!worsening(now, before).empty() && worsening(before, now).empty()) {
         differences.other_changes.push_back(text("{}: still fails, but less: {}", now.id, now.reason));
     }
     if (before.worst_error && now.worst_error && before.worst_error->ulps != now.worst_error->ulps) {
@@ -32,8 +31,15 @@ void compare_values(const Result& before, const Result& now, Differences& differ
     }
 }
 
-void compare(const Result& before, const Result& now, Differences& differences) {
+// `worse` is what `regression` has found.
+void compare(const Result& before, const Result& now, const std::string& worse, Differences& differences) {
     ++differences.compared;
+    if (!worse.empty() && now.outcome != Status::Warn)
+        differences.regressions.push_back(text("{}: {}", now.id, worse));
+    if (!worse.empty() && now.outcome == Status::Warn) {
+        differences.regressions.push_back(text("{}: Pass -> Warn: {}", now.id, now.reason));
+        return;
+    }
     if (before.outcome == now.outcome) {
         if (differences.same_inputs) compare_values(before, now, differences);
         return;
@@ -58,16 +64,19 @@ void compare(const Result& before, const Result& now, Differences& differences) 
 
 Differences diff(const RunResults& old_run, const RunResults& new_run) {
     Differences differences;
-    const RunOptions& then = old_run.record.options;
-    differences.same_inputs =
-        then.seed == new_run.record.options.seed && then.level == new_run.record.options.level;
-    auto before = old_run.results.begin();
-    for (const Result& now : new_run.results) {
-        while (before != old_run.results.end() && before->id < now.id) ++before;
-        if (before != old_run.results.end() && before->id == now.id && has_verdict(*before) &&
-            has_verdict(now)) {
-            compare(*before, now, differences);
+    differences.same_inputs = have_same_inputs(old_run.record, new_run.record);
+    differences.lost_claims = lost_claims(claims_of(old_run.record.device), claims_of(new_run.record.device));
+    for (const Result& before : old_run.results) {
+        const auto now = std::ranges::lower_bound(new_run.results, before.id, {}, &Result::id);
+        if (!has_verdict(before)) continue;
+        if (now == new_run.results.end() || now->id != before.id) {
+            differences.untested.push_back(before.id);
+        } else if (has_verdict(*now)) {
+            compare(before, *now, regression(before, old_run.record, *now, new_run.record), differences);
         }
+    }
+    for (const Result& now : new_run.results) {
+        if (now.outcome == Status::Missing) differences.untested.push_back(now.id);
     }
     differences.only_old = std::ranges::count_if(old_run.results, has_verdict) - differences.compared;
     differences.only_new = std::ranges::count_if(new_run.results, has_verdict) - differences.compared;

@@ -11,6 +11,9 @@ struct Differences {
     // By the feature: how many cases it takes along.
     std::map<std::string, size_t> lost_features;
     std::map<std::string, size_t> gained_features;
+    std::set<std::string> lost_claims;
+    // Cases that the new run has no verdict for, although the old one had, or it set out to run them.
+    std::vector<std::string> untested;
     std::vector<std::string> error_changes;
     std::vector<std::string> other_changes;
     size_t compared = 0;
@@ -20,7 +23,9 @@ struct Differences {
     // Counts and errors mean nothing across seeds or levels.
     bool same_inputs = true;
 
-    bool has_regression() const { return !regressions.empty() || !lost_features.empty(); }
+    bool has_regression() const {
+        return !regressions.empty() || !lost_features.empty() || !lost_claims.empty();
+    }
 };
 
 Differences diff(const RunResults& old_run, const RunResults& new_run);

@@ -96,7 +96,7 @@ void read_one_file(const Path& path, std::vector<KnownBug>& bugs) {
     const std::string content = read_file(path, max_file_bytes);
     std::string where = path.string();
     try {
-        const Json driver = Json::parse(content, nullptr, true, true);
+        const Json driver = parse_json(content, true);
         refuse_other_keys(driver, {"platform", "version", "since", "until", "bugs"});
         KnownBug common;
         common.platform = Patterns::of(words_at(driver, "platform"), "\"platform\"");

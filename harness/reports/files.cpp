@@ -2,6 +2,7 @@
 
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
+#include "harness/reports/findings.hpp"
 #include "harness/reports/html.hpp"
 #include "harness/reports/junit.hpp"
 
@@ -18,13 +19,20 @@ void write_reports(const Path& folder, std::span<const RunResults> columns) {
         write_file(folder / column.folder / "results.csv", all);
         write_file(folder / column.folder / "failures.csv", failures);
     }
+    write_summaries(folder, columns);
+}
+
+void write_summaries(const Path& folder, std::span<const RunResults> columns) {
     write_file(folder / "junit.xml", junit_xml(columns));
     write_file(folder / "report.html", html_report(columns));
 }
 
-void write_cts_results(const Path& path, std::span<const RunResults> columns) {
+void write_cts_results(std::span<const RunResults> columns) {
+    const char* path = std::getenv("CL_CONFORMANCE_RESULTS_FILENAME");
+    if (path == nullptr || *path == '\0') return;
     Json verdicts = Json::object();
     for (const RunResults& column : columns) {
+        for (const Result& objection : objections_to(column)) verdicts[objection.id] = "fail";
         for (const Result& result : column.results) {
             Json& verdict = verdicts[result.id];
             if (verdict == "fail" || (verdict == "pass" && passes_gate(result.status))) continue;

@@ -8,7 +8,11 @@ namespace clcheck {
 // results.csv and failures.csv in each column's folder; junit.xml and report.html for all of them.
 void write_reports(const Path& folder, std::span<const RunResults> columns);
 
-// The JSON file that the CTS writes to CL_CONFORMANCE_RESULTS_FILENAME. A failure in any column counts.
-void write_cts_results(const Path& path, std::span<const RunResults> columns);
+// junit.xml and report.html alone.
+void write_summaries(const Path& folder, std::span<const RunResults> columns);
+
+// The JSON file that the CTS writes to CL_CONFORMANCE_RESULTS_FILENAME, if that is set. A failure in any
+// column counts.
+void write_cts_results(std::span<const RunResults> columns);
 
 }  // namespace clcheck

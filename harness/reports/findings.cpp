@@ -37,6 +37,26 @@ std::vector<Finding> findings_in(std::span<const Result> results) {
     return findings;
 }
 
+std::vector<Result> objections_to(const RunResults& run) {
+    std::vector<Result> objections;
+    const auto add = [&](std::string id, Status status, std::string reason) {
+        objections.emplace_back().id = std::move(id);
+        objections.back().conclude(status, std::move(reason));
+    };
+    for (std::string claim : run.record.lost_claims) {
+        const std::string reason = text("the device no longer claims {}, as it did in the baseline", claim);
+        std::ranges::replace_if(
+            claim, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+        add(case_id("clcheck", "claims", claim, "kept"), Status::Fail, reason);
+    }
+    if (run.unfinished > 0)
+        add("clcheck.run.all.finished", Status::Missing,
+            text("stopped with {} not run", counted(run.unfinished, "case")));
+    if (!run.no_verdict.empty())
+        add("clcheck.run.all.verdict", Status::Missing, "no verdict: " + run.no_verdict);
+    return objections;
+}
+
 std::string explain(const Result& result) {
     std::string lines = text("{}: {}\n", result.id, result.full_reason());
     for (const Mismatch& mismatch : result.mismatches) {

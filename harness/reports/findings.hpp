@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "harness/catalogue/capabilities.hpp"
-#include "harness/worker/result.hpp"
+#include "harness/results/record.hpp"
 
 namespace clcheck {
 
@@ -17,6 +16,10 @@ struct Finding {
 
 // Everything but passes and skips; what fails the gate comes first.
 std::vector<Finding> findings_in(std::span<const Result> results);
+
+// What keeps a run from passing and is no case's result, in the form of results: a lost claim is a Fail, and
+// the lack of a verdict is Missing.
+std::vector<Result> objections_to(const RunResults& run);
 
 // The lines that tell a driver's developer what happened in one case, and how to see it again.
 std::string explain(const Result& result);

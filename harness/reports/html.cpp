@@ -86,7 +86,10 @@ class Writer {
                      {"level", name_of(record.options.level)},
                      {"seed", std::to_string(record.options.seed)},
                      {"folder", column.folder},
-                     {"unfinished", column.unfinished}};
+                     {"objections", Json::array()}};
+        for (const Result& objection : objections_to(column))
+            data["objections"].push_back(
+                {{"fails", is_fault(objection.status)}, {"text", printable(objection.reason)}});
         // -1 where the column does not have the case.
         std::vector<int> statuses(ids_.size(), -1);
         std::vector<size_t> reasons(ids_.size());

@@ -19,7 +19,18 @@ std::string xml_text(const std::string& foreign) {
     return replace_all(replace_all(valid, "\xef\xbf\xbe", "?"), "\xef\xbf\xbf", "?");
 }
 
-// GitLab refuses a file of 30 MB, of which the names of 100,000 cases take half.
+// GitLab refuses a file of 30 MB. Messages and details get 8 MB of it, and the cases' own elements this.
+constexpr size_t max_case_bytes = 20'500'000;
+
+// At most, without a message.
+size_t bytes_of_case(const std::string& prefix, const Result& result) {
+    constexpr size_t markup_of_case = 50;
+    constexpr size_t markup_of_verdict = 40;
+    const IdParts id = parts_of(result.id);
+    return markup_of_case + prefix.size() + id[0].size() + id[1].size() + result.id.size() +
+           (result.status == Status::Pass ? 0 : markup_of_verdict + name_of(result.status).size());
+}
+
 class TextBudget {
   public:
     explicit TextBudget(size_t bytes) : left_(bytes) {}
@@ -53,6 +64,9 @@ const char* element_for(Status status) {
 
 class Writer {
   public:
+    // Where not all cases fit, only those that fail the gate get an element each, as far as they fit.
+    explicit Writer(bool fits) : lists_passes_(fits) {}
+
     void add_column(const RunResults& column, const std::string& prefix) {
         for (auto first = column.results.begin(); first != column.results.end();) {
             const std::string_view suite = parts_of(first->id)[0];
@@ -61,11 +75,8 @@ class Writer {
             add_suite(column.record, prefix, {first, end});
             first = end;
         }
-        if (column.unfinished == 0) return;
-        Result stopped;
-        stopped.id = "clcheck.run.all.finished";
-        stopped.reason = text("stopped with {} not run", counted(column.unfinished, "case"));
-        add_suite(column.record, prefix, {&stopped, 1});
+        const std::vector<Result> objections = objections_to(column);
+        if (!objections.empty()) add_suite(column.record, prefix, objections, true);
     }
 
     std::string finish() {
@@ -90,20 +101,38 @@ class Writer {
         set(node, "time", text("{:.3f}", counts.seconds));
     }
 
-    void add_suite(const RunRecord& record, const std::string& prefix, std::span<const Result> results) {
+    void add_suite(const RunRecord& record, const std::string& prefix, std::span<const Result> results,
+                   bool lists_all = false) {
         pugi::xml_node suite = root_.append_child("testsuite");
         set(suite, "name", prefix + std::string(parts_of(results.front().id)[0]));
         pugi::xml_node device = suite.append_child("properties").append_child("property");
         set(device, "name", "device");
         set(device, "value", xml_text(describe(record.device)));
         Counts own;
-        for (const Result& result : results) {
+        const auto add = [&](const Result& result) {
             add_case(suite.append_child("testcase"), prefix, result);
             for (Counts* counts : {&own, &all_}) {
                 ++counts->tests;
                 counts->seconds += result.seconds;
                 ++counts->elements[element_for(result.status)];
             }
+        };
+        std::map<Status, Result> folded;
+        for (const Result& result : results) {
+            const size_t bytes = bytes_of_case(prefix, result);
+            if (lists_all || ((lists_passes_ || !passes_gate(result.status)) && bytes <= case_bytes_left_)) {
+                case_bytes_left_ -= std::min(bytes, case_bytes_left_);
+                add(result);
+            } else {
+                ++folded[result.status].values;
+                folded[result.status].seconds += result.seconds;
+            }
+        }
+        for (auto& [status, rest] : folded) {
+            rest.id = text("{}.unlisted.{}_cases.{}", parts_of(results.front().id)[0], rest.values,
+                           name_of(status));
+            rest.conclude(status, "too many to list; results.csv has each");
+            add(rest);
         }
         set(suite, "skipped", std::to_string(own.elements["skipped"]));
         set_counts(suite, own);
@@ -130,6 +159,8 @@ class Writer {
         if (!details.empty()) verdict.text().set(details.c_str());
     }
 
+    bool lists_passes_;
+    size_t case_bytes_left_ = max_case_bytes;
     pugi::xml_document document_;
     pugi::xml_node root_ = document_.append_child("testsuites");
     Counts all_;
@@ -141,12 +172,18 @@ class Writer {
 }  // namespace
 
 std::string junit_xml(std::span<const RunResults> columns) {
-    Writer writer;
-    for (const RunResults& column : columns) {
-        // CI systems merge cases of one class and name.
+    // CI systems merge cases of one class and name.
+    const auto prefix_of = [](const RunResults& column) {
         const std::string label = Path(column.folder).parent_path().filename().string();
-        writer.add_column(column, label.empty() ? "" : label + ".");
+        return label.empty() ? "" : label + ".";
+    };
+    size_t bytes = 0;
+    for (const RunResults& column : columns) {
+        const std::string prefix = prefix_of(column);
+        for (const Result& result : column.results) bytes += bytes_of_case(prefix, result);
     }
+    Writer writer(bytes <= max_case_bytes);
+    for (const RunResults& column : columns) writer.add_column(column, prefix_of(column));
     return writer.finish();
 }
 

@@ -14,27 +14,32 @@
 namespace clcheck {
 namespace {
 
-constexpr std::array own_files = {"run.json",     "cases.txt", "results.jsonl", "running.txt", "results.csv",
-                                  "failures.csv", "junit.xml", "report.html",   "repro",       "devices"};
-
 constexpr size_t max_log_bytes = size_t{2} << 30;
+
+// A results folder may come from anywhere, and must not make clcheck read the machine's other files.
+Path file_in(const Path& folder, const char* name) {
+    Path path = folder / name;
+    if (std::filesystem::exists(path) &&
+        !(lies_within(folder, path) && std::filesystem::is_regular_file(path)))
+        throw UserError(text("{} is no plain file inside its folder", path.string()));
+    return path;
+}
 
 }  // namespace
 
-void check_output_folder(const Path& folder, bool may_hold_results) {
-    make_folder(folder);
-    const TemporaryFolder proof_of_access(folder);
-    for (const char* name : own_files) {
-        if (!may_hold_results && std::filesystem::exists(folder / name)) {
-            throw UserError(
-                text("{} already holds results ({}); choose another folder, or pass --overwrite or --resume",
-                     folder.string(), name));
-        }
-    }
+bool lies_within(const Path& folder, const Path& path) {
+    const auto resolved = [](const Path& each) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(each));
+    };
+    const Path relative = resolved(path).lexically_relative(resolved(folder));
+    return !relative.empty() && *relative.begin() != "..";
 }
 
-void clear_results(const Path& folder) {
-    for (const char* name : own_files) std::filesystem::remove_all(folder / name);
+void refuse_without_verdict(const Path& folder) {
+    const Path path = file_in(folder, no_verdict_file);
+    if (std::filesystem::exists(path))
+        throw UserError(
+            text("{} holds no verdict: {}", folder.string(), shortened(trim(read_file(path)), 2000)));
 }
 
 bool holds_a_run(const Path& folder) { return std::filesystem::exists(folder / "run.json"); }
@@ -42,7 +47,7 @@ bool holds_a_run(const Path& folder) { return std::filesystem::exists(folder / "
 RunRecord read_record(const Path& folder) {
     if (!holds_a_run(folder))
         throw UserError(text("{} is no results folder: it has no run.json", folder.string()));
-    const Path path = folder / "run.json";
+    const Path path = file_in(folder, "run.json");
     const std::string content = read_file(path);
     try {
         return record_from_json_text(content);
@@ -53,14 +58,23 @@ RunRecord read_record(const Path& folder) {
 
 std::vector<std::string> read_case_ids(const Path& folder) {
     std::vector<std::string> ids;
-    if (!std::filesystem::exists(folder / "cases.txt")) return ids;
-    for (ListLine& line : read_list(folder / "cases.txt")) ids.push_back(std::move(line.text));
+    const Path path = file_in(folder, "cases.txt");
+    if (!std::filesystem::exists(path)) return ids;
+    for (ListLine& line : read_list(path)) {
+        // It goes into CSV files as it is.
+        const auto is_plain = [](unsigned char letter) {
+            return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+        };
+        if (!std::ranges::all_of(line.text, is_plain))
+            throw UserError(text("{}:{}: that is no case id", path.string(), line.number));
+        ids.push_back(std::move(line.text));
+    }
     return ids;
 }
 
 RunResults read_results(const Path& folder) {
     RunResults run{read_record(folder), {}};
-    const Path path = folder / "results.jsonl";
+    const Path path = file_in(folder, "results.jsonl");
     if (!std::filesystem::exists(path)) return run;
     if (std::filesystem::file_size(path) > max_log_bytes) {
         throw UserError(text("{} is larger than the limit of {} GiB", path.string(), max_log_bytes >> 30));
@@ -74,7 +88,7 @@ RunResults read_results(const Path& folder) {
         if (trim(line).empty()) continue;
         if (!torn.empty()) throw UserError(torn);
         try {
-            run.results.push_back(Json::parse(line).get<Result>());
+            run.results.push_back(parse_json(line).get<Result>());
         } catch (const Json::parse_error&) {
             torn = text("{}:{}: not JSON", path.string(), number);
         } catch (const std::exception& error) {
@@ -89,7 +103,8 @@ RunResults read_results(const Path& folder) {
 }
 
 // run.json comes last: a folder that has it has the rest.
-void write_record(const Path& folder, const RunRecord& record, const std::vector<std::string>& case_ids) {
+void write_record(const Path& folder, RunRecord record, const std::vector<std::string>& case_ids) {
+    record.selected = case_ids.size();
     write_file(folder / "cases.txt", join(case_ids, "\n") + "\n");
     write_file(folder / "run.json", to_json_text(record));
 }

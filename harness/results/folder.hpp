@@ -8,12 +8,15 @@
 // The files of a results folder that later runs read. docs/results.md has their formats.
 namespace clcheck {
 
-// Throws UserError if the folder cannot be written to, or holds results and `may_hold_results` is false.
-// Changes nothing in it, so a run that never starts loses nothing.
-void check_output_folder(const Path& folder, bool may_hold_results);
+// While a folder has this file, which says why, its results are not those of the last command that was to
+// write there.
+constexpr const char* no_verdict_file = "no-verdict.txt";
 
-// Removes an earlier run's or report's files, and no others.
-void clear_results(const Path& folder);
+// Throws UserError, with the reason, if the folder has that file.
+void refuse_without_verdict(const Path& folder);
+
+// Whether the path, with its links followed, is the folder or lies below it.
+bool lies_within(const Path& folder, const Path& path);
 
 bool holds_a_run(const Path& folder);
 RunRecord read_record(const Path& folder);
@@ -22,7 +25,7 @@ std::vector<std::string> read_case_ids(const Path& folder);
 // A torn last line is passed over. Of two lines for one case the later counts.
 RunResults read_results(const Path& folder);
 
-void write_record(const Path& folder, const RunRecord& record, const std::vector<std::string>& case_ids);
+void write_record(const Path& folder, RunRecord record, const std::vector<std::string>& case_ids);
 void write_results(const Path& folder, std::span<const Result> results);
 
 void sort_by_id(std::vector<Result>& results);

@@ -1,5 +1,6 @@
 #include "harness/results/journal.hpp"
 
+#include "harness/base/lines.hpp"
 #include "harness/base/text.hpp"
 
 namespace clcheck {
@@ -12,8 +13,9 @@ std::string note_of(const Pack& pack, bool is_suspect) {
 }  // namespace
 
 Journal::Journal(const Path& folder) : path_(folder / "running.txt"), log_(path_) {
-    const std::string notes = read_file(path_);
-    for (const std::string_view note : split(notes, '\n')) earlier_.emplace(note);
+    for_each_line(read_file(path_), [this](std::string_view note) {
+        if (!note.empty()) earlier_.emplace(note);
+    });
 }
 
 Journal::~Journal() { log_.roll_back(); }

@@ -45,6 +45,7 @@ void refuse_split_columns(const Parts& one, const Parts& other) {
 std::vector<Parts> columns_of(const std::vector<Path>& folders) {
     std::vector<Parts> columns;
     for (const Path& folder : folders) {
+        refuse_without_verdict(folder);
         const Part part{folder, read_record(folder)};
         const auto column = std::ranges::find_if(columns, [&](const Parts& parts) {
             const Capabilities& device = parts.front().record.device;
@@ -98,6 +99,27 @@ std::string why_missing(const Parts& parts) {
                           : "no result; absent shards: " + shortened(join(absent, ", "), 100);
 }
 
+// Without its cases.txt, nothing says which cases a run lacks.
+void refuse_unlisted_gaps(const Parts& parts, bool has_list, size_t results) {
+    const bool lacks_shards = shards_in(parts).size() < parts.front().shard().count;
+    for (const Part& part : parts) {
+        if (results < part.record.selected ||
+            (!has_list && (lacks_shards || std::filesystem::exists(part.folder / "running.txt")))) {
+            throw UserError(text("some cases of {} are missing, and its cases.txt is gone or cut short: {}",
+                                 part.folder.string(), why_missing(parts)));
+        }
+    }
+}
+
+// Empty unless the result names a C file of its own folder.
+std::string reproducer_in(const Path& folder, const Path& named) {
+    if (named.extension() != ".c") return {};
+    const Path source = folder / named;
+    return lies_within(folder, source) && lies_within(folder, Path(source).replace_extension(".cl"))
+               ? source.string()
+               : "";
+}
+
 RunResults merge(const Parts& parts) {
     RunResults merged{parts.front().record, {}};
     RunOptions& options = merged.record.options;
@@ -107,13 +129,12 @@ RunResults merge(const Parts& parts) {
         std::vector<std::string> ids = read_case_ids(part.folder);
         if (part.shard().count == 1 || selected.empty()) {
             std::ranges::move(ids, std::back_inserter(selected));
-        } else if (ids != selected) {
+        } else if (!ids.empty() && ids != selected) {
             refuse(parts.front(), part, "the selected cases");
         }
         std::vector<Result> own = read_results(part.folder).results;
-        for (Result& result : own) {
-            if (!result.reproducer.empty()) result.reproducer = (part.folder / result.reproducer).string();
-        }
+        for (Result& result : own) result.reproducer = reproducer_in(part.folder, result.reproducer);
+        merged.record.lost_claims.insert(part.record.lost_claims.begin(), part.record.lost_claims.end());
         if (results.empty()) results.swap(own);
         std::ranges::move(own, std::back_inserter(results));
         if (part.record.options.selectors != parts.front().record.options.selectors) {
@@ -124,6 +145,7 @@ RunResults merge(const Parts& parts) {
     keep_one_of_each(results);
 
     const std::string reason = why_missing(parts);
+    const bool has_list = !selected.empty();
     std::erase_if(selected, [&](const std::string& id) {
         return std::ranges::binary_search(results, id, {}, &Result::id);
     });
@@ -132,6 +154,7 @@ RunResults merge(const Parts& parts) {
         results.back().conclude(Status::Missing, reason);
     }
     keep_one_of_each(results);
+    refuse_unlisted_gaps(parts, has_list, results.size());
     return merged;
 }
 

@@ -11,6 +11,7 @@ template <typename Options, typename Visit>
 void for_each_option(Options& options, Visit visit) {
     visit("selectors", options.selectors);
     visit("exclude", options.exclusions);
+    visit("edition", options.edition);
     visit("device", options.device);
     visit("jobs", options.jobs);
     visit("timeout", options.timeout);
@@ -40,11 +41,10 @@ void for_each_option(Options& options, Visit visit) {
 std::string_view clcheck_version() { return CLCHECK_VERSION; }
 
 std::string to_json_text(const RunRecord& record) {
-    Json json = {{"format_version", format_version},
-                 {"clcheck_version", record.version},
-                 {"device", record.device},
-                 {"environment", record.environment},
-                 {"seed", record.options.seed}};
+    Json json = {{"format_version", format_version}, {"clcheck_version", record.version},
+                 {"device", record.device},          {"environment", record.environment},
+                 {"seed", record.options.seed},      {"selected", record.selected},
+                 {"lost_claims", record.lost_claims}};
     for (const char* key : {"library", "build_id"}) {
         json["driver"][key] = json["device"][key];
         json["device"].erase(key);
@@ -57,7 +57,7 @@ std::string to_json_text(const RunRecord& record) {
 }
 
 RunRecord record_from_json_text(const std::string& json_text) {
-    const Json json = Json::parse(json_text);
+    const Json json = parse_json(json_text);
     if (json.at("format_version") != format_version) {
         throw std::invalid_argument(text("this clcheck reads format version {}, not {}", format_version,
                                          to_text(json["format_version"])));
@@ -66,6 +66,8 @@ RunRecord record_from_json_text(const std::string& json_text) {
     json.at("driver").at("library").get_to(record.device.library);
     json.at("driver").at("build_id").get_to(record.device.build_id);
     json.at("seed").get_to(record.options.seed);
+    if (json.contains("selected")) json["selected"].get_to(record.selected);
+    if (json.contains("lost_claims")) json["lost_claims"].get_to(record.lost_claims);
     const Json& options = json.at("options");
     record.options.level = level_named(options.at("level").get<std::string>());
     for_each_option(record.options, [&](const char* key, auto& value) {
@@ -91,9 +93,28 @@ std::string disagreement(const RunRecord& one, const RunRecord& other) {
     compare("the route", describe_route(one.device), describe_route(other.device));
     compare("the seed", one.options.seed, other.options.seed);
     compare("the level", name_of(one.options.level), name_of(other.options.level));
+    compare("the edition", std::max(1U, one.options.edition), std::max(1U, other.options.edition));
     compare("the number of shards", one.options.shard.count, other.options.shard.count);
     compare("clcheck's version", one.version, other.version);
     return join(differences, ", ");
+}
+
+std::string difference_in_environment(const RunRecord& one, const RunRecord& other) {
+    std::map<std::string, std::string> all = one.environment;
+    all.insert(other.environment.begin(), other.environment.end());
+    // A scheduler hands out another of its devices each time, and the device is compared by itself.
+    for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"})
+        all.erase(name);
+    std::vector<std::string> differences;
+    for (const auto& variable : all) {
+        const auto value_in = [&](const RunRecord& record) {
+            const auto found = record.environment.find(variable.first);
+            return found == record.environment.end() ? "unset" : to_text(found->second);
+        };
+        if (value_in(one) != value_in(other))
+            differences.push_back(text("{} is {} and {}", variable.first, value_in(one), value_in(other)));
+    }
+    return differences.empty() ? "" : text("the environment ({})", join(differences, "; "));
 }
 
 }  // namespace clcheck

@@ -31,6 +31,8 @@ struct RunOptions {
     std::vector<std::string> selectors;
     std::vector<std::string> exclusions;
     Level level = Level::Quick;
+    // 0 on a command line that names none, and in a record from before there were editions.
+    unsigned edition = 0;
     uint64_t seed = 1;
     std::string device;
     unsigned jobs = 1;
@@ -56,6 +58,10 @@ struct RunRecord {
     Capabilities device;
     std::map<std::string, std::string> environment;
     RunOptions options;
+    // How many cases were selected, in all shards; 0 in a record that does not say.
+    uint64_t selected = 0;
+    // What the device claimed in the baseline and claims no more. Each fails the gate.
+    std::set<std::string> lost_claims{};
 };
 
 // One device and driver build, with its results in the order of their ids: a column of a report.
@@ -66,6 +72,8 @@ struct RunResults {
     std::string folder{};
     // Cases that a stopped run did not reach.
     size_t unfinished = 0;
+    // Why the command ended with no verdict, if it did.
+    std::string no_verdict{};
 };
 
 std::string to_json_text(const RunRecord& record);
@@ -77,5 +85,8 @@ std::string driver_build(const Capabilities& device);
 
 // Empty if the two can be parts of one run; else what differs, with both values.
 std::string disagreement(const RunRecord& one, const RunRecord& other);
+
+// The variables that steer drivers and differ, with both values; or empty.
+std::string difference_in_environment(const RunRecord& one, const RunRecord& other);
 
 }  // namespace clcheck

@@ -25,7 +25,21 @@ class Patterns {
     // One expression that matches the same.
     std::string expression() const;
 
+    // Of those that were read from files: the ones that match none of the names, and all of them, each with
+    // its file and line.
+    struct Suspects {
+        std::vector<std::string> match_none;
+        std::vector<std::string> match_all;
+    };
+    Suspects suspects_among(const std::vector<std::string_view>& names) const;
+
   private:
+    struct Line {
+        std::string where;
+        std::string expression;
+    };
+
+    std::vector<Line> lines_;
     std::vector<std::shared_ptr<const re2::RE2>> alternations_;
 };
 

@@ -80,10 +80,16 @@ std::vector<CaseIndex::Hit> hits_of(const CaseIndex& index, const std::string& w
     return hits;
 }
 
-std::vector<CaseRef> wished_cases(const CaseIndex& index, const Wish& wish, Level level) {
+std::vector<CaseRef> wished_cases(const CaseIndex& index, const Wish& wish, Level level, unsigned edition) {
+    std::vector<CaseIndex::Hit> hits = hits_of(index, wish.selector);
+    std::erase_if(hits,
+                  [&](const CaseIndex::Hit& hit) { return index.catalogue()[hit.place].edition > edition; });
+    if (hits.empty())
+        throw UserError(
+            text("'{}' matches only cases that are newer than edition {}", wish.selector, edition));
     std::vector<CaseRef> cases;
     Level lowest = Level::Exhaustive;
-    for (const auto [place, at_any_level] : hits_of(index, wish.selector)) {
+    for (const auto [place, at_any_level] : hits) {
         lowest = std::min(lowest, index.catalogue()[place].level);
         if (at_any_level || index.catalogue()[place].level <= level) cases.push_back(place);
     }
@@ -132,25 +138,33 @@ std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
     return hits;
 }
 
-std::vector<std::string> warnings_of_unknown(const std::string& list,
-                                             const std::vector<std::string>& entries) {
+std::vector<std::string> warnings_of_unknown(const std::string& list, const std::vector<std::string>& entries,
+                                             std::string_view verb) {
     constexpr size_t shown = 10;
     std::vector<std::string> warnings;
     for (size_t index = 0; index < std::min(shown, entries.size()); ++index)
-        warnings.push_back(entries[index] + " names no case");
+        warnings.push_back(text("{} {}{}s no case", entries[index], verb, verb.ends_with("ch") ? "e" : ""));
     if (entries.size() > shown)
-        warnings.push_back(text("{}: {} more name no case", list, grouped(entries.size() - shown)));
+        warnings.push_back(text("{}: {} more {} no case", list, grouped(entries.size() - shown), verb));
     return warnings;
 }
 
+unsigned latest_edition(const Catalogue& catalogue) {
+    unsigned latest = 1;
+    for (const auto& group : catalogue.groups()) {
+        for (const Case& each : group->cases) latest = std::max(latest, each.edition);
+    }
+    return latest;
+}
+
 std::vector<CaseRef> select_cases(const CaseIndex& index, const std::vector<Wish>& wishes,
-                                  const std::vector<std::string>& exclusions, Level level) {
+                                  const std::vector<std::string>& exclusions, Level level, unsigned edition) {
     std::vector<CaseRef> cases;
     std::unordered_set<std::string> seen;
     for (const Wish& wish : wishes.empty() ? std::vector<Wish>{{"*"}} : wishes) {
         if (!seen.insert(wish.selector).second) continue;
         try {
-            std::ranges::copy(wished_cases(index, wish, level), std::back_inserter(cases));
+            std::ranges::copy(wished_cases(index, wish, level, edition), std::back_inserter(cases));
         } catch (const UserError& error) {
             throw UserError(wish.origin.empty() ? error.what() : text("{}: {}", wish.origin, error.what()));
         }

@@ -31,8 +31,10 @@ class CaseIndex {
 };
 
 // For the entries of a list that name no case: a line for each of the first few, and one for the rest.
-std::vector<std::string> warnings_of_unknown(const std::string& list,
-                                             const std::vector<std::string>& entries);
+std::vector<std::string> warnings_of_unknown(const std::string& list, const std::vector<std::string>& entries,
+                                             std::string_view verb = "name");
+
+unsigned latest_edition(const Catalogue& catalogue);
 
 // A selector as the user gave it, and where: empty for the command line, else "file:line".
 struct Wish {
@@ -43,6 +45,7 @@ struct Wish {
 // The cases, in the catalogue's order. No wish means all. Throws UserError, with the nearest names,
 // for a selector that matches nothing.
 std::vector<CaseRef> select_cases(const CaseIndex& index, const std::vector<Wish>& wishes,
-                                  const std::vector<std::string>& exclusions, Level level);
+                                  const std::vector<std::string>& exclusions, Level level,
+                                  unsigned edition = std::numeric_limits<unsigned>::max());
 
 }  // namespace clcheck

@@ -1,53 +1,80 @@
 #include "harness/supervisor/environment.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 
 namespace clcheck {
+namespace {
+
+constexpr std::array<std::string_view, 21> steering_prefixes = {"OCL_ICD_",
+                                                                "OPENCL_VENDOR_PATH",
+                                                                "OPENCL_LAYERS",
+                                                                "LD_LIBRARY_PATH",
+                                                                "LD_PRELOAD",
+                                                                "POCL_",
+                                                                "RUSTICL_",
+                                                                "LP_",
+                                                                "GALLIVM_",
+                                                                "GALLIUM_",
+                                                                "NIR_",
+                                                                "MESA_LOADER_",
+                                                                "CL_CONFIG_",
+                                                                "IGC_",
+                                                                "CLVK_",
+                                                                "CLSPV_",
+                                                                "AMD_OCL_",
+                                                                "OCLGRIND_",
+                                                                "CUDA_VISIBLE_DEVICES",
+                                                                "ROCR_VISIBLE_DEVICES",
+                                                                "GPU_DEVICE_ORDINAL"};
+
+constexpr const char* vendors_folder = "vendors";
+
+// A run makes its vendors folder once it has the lock, so such a folder with a free lock has lost its run.
+void remove_folders_of_killed_runs(const Path& parent) {
+    std::error_code ignored;
+    for (const Path& folder : std::filesystem::directory_iterator(parent, ignored)) {
+        struct stat about {};
+        if (!folder.filename().string().starts_with("clcheck-") || lstat(folder.c_str(), &about) != 0 ||
+            !S_ISDIR(about.st_mode) || about.st_uid != getuid() ||
+            !std::filesystem::exists(folder / vendors_folder, ignored) ||
+            !std::filesystem::exists(folder / FolderLock::file_name, ignored))
+            continue;
+        try {
+            if (const auto lock = FolderLock::take(folder)) std::filesystem::remove_all(folder, ignored);
+        } catch (const UserError&) {
+            // Another run has just removed it.
+        }
+    }
+}
+
+}  // namespace
 
 std::map<std::string, std::string> steering_variables() {
     std::map<std::string, std::string> variables;
-    for (const char* name : {"OCL_ICD_VENDORS",
-                             "OCL_ICD_FILENAMES",
-                             "OPENCL_VENDOR_PATH",
-                             "OPENCL_LAYERS",
-                             "LD_LIBRARY_PATH",
-                             "LD_PRELOAD",
-                             "POCL_BUILDING",
-                             "POCL_DEVICES",
-                             "POCL_EXTRA_BUILD_FLAGS",
-                             "POCL_KERNELLIB_NAME",
-                             "POCL_LLVM_CPU_NAME",
-                             "POCL_WORK_GROUP_METHOD",
-                             "POCL_WORK_GROUP_SPECIALIZATION",
-                             "POCL_MAX_PTHREAD_COUNT",
-                             "POCL_CPU_MAX_CU_COUNT",
-                             "POCL_MAX_WORK_GROUP_SIZE",
-                             "RUSTICL_ENABLE",
-                             "RUSTICL_FEATURES",
-                             "RUSTICL_DEVICE_TYPE",
-                             "RUSTICL_CL_VERSION",
-                             "LP_NATIVE_VECTOR_WIDTH",
-                             "LP_NUM_THREADS",
-                             "GALLIVM_PERF",
-                             "CL_CONFIG_CPU_TARGET_ARCH",
-                             "CL_CONFIG_USE_VECTORIZER",
-                             "CL_CONFIG_CPU_VECTORIZER_MODE",
-                             "CUDA_VISIBLE_DEVICES",
-                             "ROCR_VISIBLE_DEVICES",
-                             "GPU_DEVICE_ORDINAL",
-                             "AMD_OCL_BUILD_OPTIONS",
-                             "AMD_OCL_BUILD_OPTIONS_APPEND",
-                             "OCLGRIND_DATA_RACES",
-                             "OCLGRIND_UNINITIALIZED",
-                             "OCLGRIND_CHECK_API",
-                             "OCLGRIND_BUILD_OPTIONS",
-                             "OCLGRIND_QUICK"}) {
-        if (const char* value = std::getenv(name)) variables[name] = value;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view setting = *entry;
+        const std::string_view name = setting.substr(0, setting.find('='));
+        const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
+        // Caches are clcheck's to set, and a name goes into rerun commands as it is.
+        if (name != setting && std::ranges::any_of(steering_prefixes, starts) &&
+            name.find("CACHE") == std::string_view::npos && shell_quote(name) == name)
+            variables.emplace(name, setting.substr(name.size() + 1));
     }
     return variables;
+}
+
+void DriverEnvironment::set(const char* name, const char* value) {
+    const char* before = std::getenv(name);
+    replaced_.emplace(name, before == nullptr ? std::nullopt : std::optional<std::string>(before));
+    value == nullptr ? unsetenv(name) : setenv(name, value, 1);
 }
 
 // ocl-icd and Khronos's loader both take a folder of .icd files, but the latter adds OCL_ICD_FILENAMES to it.
@@ -58,32 +85,41 @@ void DriverEnvironment::point_loader_at(const Path& library) {
     if (std::filesystem::is_directory(library))
         throw UserError(text("--icd {}: that is a folder, not a library", library.string()));
     icd_ = exists ? std::filesystem::absolute(library).lexically_normal() : library;
-    const Path vendors = folder_.path() / "vendors" / "";
-    make_folder(vendors);
+    const Path vendors = folder_.path() / vendors_folder / "";
     write_file(vendors / "driver.icd",
                (library.extension() == ".icd" ? std::string(trim(read_file(library))) : icd_) + "\n");
-    setenv("OCL_ICD_VENDORS", vendors.c_str(), 1);
-    unsetenv("OCL_ICD_FILENAMES");
+    set("OCL_ICD_VENDORS", vendors.c_str());
+    set("OCL_ICD_FILENAMES", nullptr);
     // In its build tree, PoCL finds its devices and its kernel library only when it is told where it is.
     const Path build_tree = Path(icd_).parent_path().parent_path().parent_path();
     if (library.filename().string().starts_with("libpocl") &&
         std::filesystem::exists(build_tree / "CMakeCache.txt")) {
-        setenv("POCL_BUILDING", "1", 0);
+        if (std::getenv("POCL_BUILDING") == nullptr) set("POCL_BUILDING", "1");
     }
 }
 
-DriverEnvironment::DriverEnvironment(bool keep_cache, const std::string& icd) {
+DriverEnvironment::DriverEnvironment(bool keep_cache, const std::string& icd)
+    : lock_(FolderLock::take(folder_.path())) {
+    remove_folders_of_killed_runs(folder_.path().parent_path());
+    make_folder(folder_.path() / vendors_folder);
     if (!icd.empty()) point_loader_at(icd);
+    // What a killed worker or its driver leaves behind then goes away with the run.
+    set("TMPDIR", folder_.path().c_str());
     if (keep_cache) return;
     for (const char* name :
          {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"}) {
-        setenv(name, folder_.path().c_str(), 1);
+        set(name, folder_.path().c_str());
     }
-    setenv("POCL_KERNEL_CACHE", "0", 1);
-    setenv("CUDA_CACHE_DISABLE", "1", 1);
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-    setenv("NEO_CACHE_PERSISTENT", "0", 1);
-    setenv("CLVK_CACHE_DIR", "", 1);
+    set("POCL_KERNEL_CACHE", "0");
+    set("CUDA_CACHE_DISABLE", "1");
+    set("MESA_SHADER_CACHE_DISABLE", "true");
+    set("NEO_CACHE_PERSISTENT", "0");
+    set("CLVK_CACHE_DIR", "");
+}
+
+DriverEnvironment::~DriverEnvironment() {
+    for (const auto& [name, value] : replaced_)
+        value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
 }
 
 }  // namespace clcheck

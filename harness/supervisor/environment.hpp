@@ -1,29 +1,35 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
-#include "harness/base/files.hpp"
+#include "harness/base/lock.hpp"
 
 namespace clcheck {
 
 // Those of the variables that steer drivers and loaders which are set. Never the whole environment.
 std::map<std::string, std::string> steering_variables();
 
-// Sets up this process's environment, which workers inherit, before any thread starts.
+// Sets up this process's environment, which workers inherit, before any thread starts, and puts it back.
 class DriverEnvironment {
   public:
     // Unless it is kept, a driver's kernel cache is switched off or empty: a stale one can pass a broken
     // build.
     // With an `icd`, the loader sees that library and no other.
     DriverEnvironment(bool keep_cache, const std::string& icd);
+    ~DriverEnvironment();
 
     // As the loader gets it: an absolute path, or a name for the dynamic linker to find.
     const std::string& icd() const { return icd_; }
 
   private:
     void point_loader_at(const Path& library);
+    // Null unsets it.
+    void set(const char* name, const char* value);
 
     TemporaryFolder folder_;
+    std::unique_ptr<FolderLock> lock_;
+    std::map<std::string, std::optional<std::string>> replaced_;
     std::string icd_;
 };
 

@@ -69,7 +69,7 @@ std::string encode(const Message& message) {
 
 std::optional<Message> decode(std::string_view line) {
     try {
-        const Json json = Json::parse(line);
+        const Json json = parse_json(line);
         std::optional<Message> message = message_of(json.at(0).get<size_t>(), json.at(1));
         return message && is_in_range(*message) ? message : std::nullopt;
     } catch (const std::exception&) {

@@ -35,7 +35,7 @@ def test_the_whole_story(clcheck):
     fixed = clcheck.run(*TRIO, "--baseline", baseline)
     assert (fixed.code, fixed.statuses[QUAD]) == (1, "UnexpectedImprovement(Pass)")
     assert clcheck.report(fixed.out, "--baseline", baseline, "--update-baseline").code == 0
-    assert baseline.read_text() == f"# ours\n{absent}"
+    assert baseline.read_text().endswith(f"\n# ours\n{absent}")
     assert clcheck.run(*TRIO, "--baseline", baseline).code == 0
 
 

@@ -43,6 +43,19 @@ def test_junit_of_100000_failures_is_small_enough_for_gitlab(clcheck):
     assert len(ElementTree.parse(junit).findall("*/testcase/failure")) == len(cases)
 
 
+def test_junit_of_more_cases_than_fit_keeps_every_failure(clcheck):
+    cases = [f"conversions.convert_ushort16_sat_rte.double16_{index}.divergent" for index in range(300_000)]
+    junit = clcheck.report(clcheck.stored({**dict.fromkeys(cases, "Pass"), "z.z.z.z": "Fail"})).out / "junit.xml"
+    assert [case.get("name") for case in ElementTree.parse(junit).iter("testcase")] == [
+        "conversions.unlisted.300000_cases.Pass", "z.z.z.z"]
+
+
+def test_page_says_why_there_is_no_verdict(clcheck):
+    run = clcheck.run(SCALAR, "--icd", "libabsent.so")
+    verdict, columns = in_browser(clcheck, run.out, "", "$('h1, #columns').map((each) => each.textContent)")
+    assert verdict == "NO VERDICT" and "libabsent.so" in columns
+
+
 def test_stopped_run_does_not_look_whole(clcheck):
     run = clcheck.run(*TRIO, "--pack", 1, "-j", 1, "--fail-fast", faults=[fault("error", phase="build")])
     assert "2 cases not run" in ElementTree.parse(run.out / "junit.xml").find("*/testcase/error").get("message")

@@ -61,7 +61,7 @@ const chip = (status, suffix = "") => status < 0 ? element("span", { className: 
     : element("span", { className: `chip ${statuses[status].kind}` }, statuses[status].name + suffix);
 
 function showVerdict() {
-    let judged = 0, failing = 0, unfinished = 0, hasEmptyColumn = false;
+    let judged = 0, failing = 0, hasEmptyColumn = false;
     const rows = columns.map((column, index) => {
         const counts = statuses.map(() => 0);
         for (const status of column.status) if (status >= 0) ++counts[status];
@@ -70,18 +70,21 @@ function showVerdict() {
             if (statuses[status].kind !== "skip") judged += count;
             if (fails(status)) failing += count;
         });
-        unfinished += column.unfinished;
         hasEmptyColumn ||= judged === before;
         const about = `${column.library}, build ${column.build}; level ${column.level}, seed ${column.seed}, ` +
             `${counted(column.values, "value")} judged`;
         return element("tr", {}, element("th", {}, columns.length > 1 ? `${index + 1}` : ""),
-            element("td", {}, column.device, element("div", { className: "dim" }, about)),
+            element("td", {}, column.device, element("div", { className: "dim" }, about),
+                ...column.objections.map((each) => element("p", { className: "objection" }, each.text))),
             element("td", {}, ...counts.flatMap((count, status) => count ? chip(status, ` ${grouped(count)}`) : [])));
     });
-    const [kind, words] = failing > 0 ? ["fail", `FAILED: ${grouped(failing)} of ${counted(judged, "case")}`]
-        : unfinished > 0 || hasEmptyColumn ? ["warn", `NO VERDICT${hasEmptyColumn ? ": no case was executed" : ""}`]
+    const objections = columns.flatMap((column) => column.objections);
+    const lost = objections.filter((each) => each.fails).length;
+    const losses = lost > 0 ? [`${counted(lost, "claim")} lost`] : [];
+    const [kind, verdict] = failing > 0 ? ["fail", [`FAILED: ${grouped(failing)} of ${counted(judged, "case")}`, ...losses].join("; ")]
+        : lost > 0 ? ["fail", `FAILED: ${losses}`]
+        : objections.length > 0 || hasEmptyColumn ? ["warn", "NO VERDICT"]
         : ["pass", `PASSED: ${counted(judged, "case")}`];
-    const verdict = words + (unfinished > 0 ? `; stopped with ${grouped(unfinished)} not run` : "");
     Object.assign(byId("verdict"), { className: kind, textContent: verdict });
     document.title = `clcheck: ${verdict}`;
     byId("columns").append(...rows);
