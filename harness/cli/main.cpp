@@ -317,6 +317,8 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
 int run_main(int argc, char** argv, Catalogue (*make_catalogue)()) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     if (arguments.size() == 1 && arguments.front() == worker_argument) serve(make_catalogue());
+    // A limit on file sizes is a full disk by another name.
+    std::signal(SIGXFSZ, [](int) {});
     CommandLine command;
     command.executable = argv[0];
     command.run.jobs = usable_cores();

@@ -24,8 +24,6 @@ void catch_interrupts() {
     };
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-    // A limit on file sizes is a full disk by another name.
-    std::signal(SIGXFSZ, [](int) {});
 }
 
 class Run {

@@ -65,7 +65,10 @@ void compare(const Result& before, const Result& now, const std::string& worse, 
 Differences diff(const RunResults& old_run, const RunResults& new_run) {
     Differences differences;
     differences.same_inputs = have_same_inputs(old_run.record, new_run.record);
-    differences.lost_claims = lost_claims(claims_of(old_run.record.device), claims_of(new_run.record.device));
+    // A record that names no version says nothing of what its device claims.
+    if (new_run.record.device.api_version != 0 || old_run.record.device.api_version == 0)
+        differences.lost_claims =
+            lost_claims(claims_of(old_run.record.device), claims_of(new_run.record.device));
     for (const Result& before : old_run.results) {
         const auto now = std::ranges::lower_bound(new_run.results, before.id, {}, &Result::id);
         if (!has_verdict(before)) continue;

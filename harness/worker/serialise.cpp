@@ -9,9 +9,22 @@ namespace clcheck {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatingConfig, supported, subnormals, infinities, round_to_nearest,
                                    correctly_rounded_divide_sqrt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Mismatch, inputs, lane, allowed, actual, step, item, call,
-                                                lanes, ulps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WorstError, ulps, bound, input, unit, profile)
+
+// An older mismatch is stored again as it was.
+static void to_json(Json& json, const Mismatch& each) {
+    json = {{"inputs", each.inputs}, {"lane", each.lane}, {"allowed", each.allowed}, {"actual", each.actual},
+            {"step", each.step},     {"item", each.item}, {"call", each.call}};
+    if (!each.lanes.empty()) json["lanes"] = each.lanes;
+    if (each.ulps != 0) json["ulps"] = each.ulps;
+}
+
+static void from_json(const Json& json, Mismatch& each) {
+    const Mismatch none;
+    each = {json.value("inputs", ""),      json.value("lane", 0U),          json.value("allowed", ""),
+            json.value("actual", ""),      json.value("step", none.step),   json.value("item", none.item),
+            json.value("call", none.call), json.value("lanes", none.lanes), json.value("ulps", 0.0)};
+}
 
 namespace {
 
