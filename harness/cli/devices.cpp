@@ -3,6 +3,7 @@
 #include "harness/reports/console.hpp"
 #include "harness/supervisor/environment.hpp"
 #include "harness/supervisor/worker.hpp"
+#include "harness/worker/choose_device.hpp"
 
 namespace clcheck {
 namespace {

@@ -10,7 +10,7 @@
 #include "harness/results/folder.hpp"
 #include "harness/results/merge.hpp"
 #include "harness/results/ownership.hpp"
-#include "harness/worker/attempt.hpp"
+#include "harness/worker/choose_device.hpp"
 
 namespace clcheck {
 namespace {

@@ -4,11 +4,12 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/cli/output.hpp"
-#include "harness/cli/pack_runner.hpp"
-#include "harness/cli/reproducers.hpp"
 #include "harness/cli/verdict.hpp"
 #include "harness/reports/console.hpp"
+#include "harness/run/pack_runner.hpp"
+#include "harness/run/reproducers.hpp"
 #include "harness/supervisor/environment.hpp"
+#include "harness/worker/choose_device.hpp"
 
 namespace clcheck {
 namespace {

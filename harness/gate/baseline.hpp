@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "harness/base/files.hpp"
-#include "harness/worker/result.hpp"
+#include "harness/outcome/result.hpp"
 
 namespace clcheck {
 

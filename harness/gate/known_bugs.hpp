@@ -1,8 +1,8 @@
 #pragma once
 
 #include "harness/gate/version_range.hpp"
+#include "harness/outcome/symptom.hpp"
 #include "harness/select/selection.hpp"
-#include "harness/worker/symptom.hpp"
 
 namespace clcheck {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/worker/result.hpp"
+#include "harness/outcome/result.hpp"
 
 namespace clcheck {
 

@@ -101,6 +101,23 @@ size_t most_packs_of(const Pack& block, const Catalogue& catalogue) {
     return split_evenly(block, catalogue, smallest_pack_cost).size();
 }
 
+Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails) {
+    for (size_t length = (pack.members.size() + 1) / 2; length > 0; length /= 2) {
+        for (size_t first = 0; first < pack.members.size();) {
+            Pack rest = pack;
+            const auto dropped = rest.members.begin() + static_cast<ptrdiff_t>(first);
+            rest.members.erase(
+                dropped, dropped + static_cast<ptrdiff_t>(std::min(length, rest.members.size() - first)));
+            if (!rest.members.empty() && still_fails(rest)) {
+                pack = std::move(rest);
+            } else {
+                first += length;
+            }
+        }
+    }
+    return pack;
+}
+
 std::vector<Pack> shard_of(std::vector<Pack> blocks, Shard shard, const Catalogue& catalogue) {
     constexpr long cost_of_a_program = 24;
     const auto cost = [&](const Pack& block) {

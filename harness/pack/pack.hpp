@@ -27,6 +27,9 @@ std::vector<Pack> packs_of(const Pack& block, const Catalogue& catalogue, const 
 // On any driver, by its own rule.
 size_t most_packs_of(const Pack& block, const Catalogue& catalogue);
 
+// The pack with as few members as still fail, found by dropping ever smaller runs of them.
+Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails);
+
 constexpr unsigned max_shards = 10000;
 
 struct Shard {

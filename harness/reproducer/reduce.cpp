@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/supervisor/narrowing.hpp"
-
 namespace clcheck {
 namespace {
 

@@ -9,7 +9,7 @@
 #include "harness/base/error.hpp"
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
-#include "harness/worker/serialise.hpp"
+#include "harness/outcome/serialise.hpp"
 
 namespace clcheck {
 namespace {

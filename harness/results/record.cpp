@@ -2,7 +2,7 @@
 
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
-#include "harness/worker/serialise.hpp"
+#include "harness/outcome/serialise.hpp"
 
 namespace clcheck {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "harness/outcome/result.hpp"
 #include "harness/pack/pack.hpp"
 #include "harness/route/route.hpp"
-#include "harness/worker/result.hpp"
 
 namespace clcheck {
 

@@ -185,23 +185,6 @@ class Narrower {
 
 }  // namespace
 
-Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails) {
-    for (size_t length = (pack.members.size() + 1) / 2; length > 0; length /= 2) {
-        for (size_t first = 0; first < pack.members.size();) {
-            Pack rest = pack;
-            const auto dropped = rest.members.begin() + static_cast<ptrdiff_t>(first);
-            rest.members.erase(
-                dropped, dropped + static_cast<ptrdiff_t>(std::min(length, rest.members.size() - first)));
-            if (!rest.members.empty() && still_fails(rest)) {
-                pack = std::move(rest);
-            } else {
-                first += length;
-            }
-        }
-    }
-    return pack;
-}
-
 Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
     Narrower narrower(catalogue, run);
     narrower.settle(pack);

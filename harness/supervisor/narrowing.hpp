@@ -25,7 +25,4 @@ Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run
 // The results of `narrow`, with the traces of its mishaps.
 std::vector<Result> settle(const Pack& pack, const Catalogue& catalogue, const RunPack& run);
 
-// The pack with as few members as still fail, found by dropping ever smaller runs of them.
-Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails);
-
 }  // namespace clcheck

@@ -2,8 +2,8 @@
 
 #include <sys/resource.h>
 
+#include "harness/outcome/attempt.hpp"
 #include "harness/supervisor/usage.hpp"
-#include "harness/worker/attempt.hpp"
 
 // A driver that is denied disk space, memory or the like fails in any way it pleases, and is not to blame.
 namespace clcheck {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/worker/attempt.hpp"
+#include "harness/outcome/attempt.hpp"
 
 namespace clcheck {
 

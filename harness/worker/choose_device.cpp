@@ -1,10 +1,11 @@
+#include "harness/worker/choose_device.hpp"
+
 #include <dlfcn.h>
 
 #include <algorithm>
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
-#include "harness/worker/attempt.hpp"
 
 namespace clcheck {
 namespace {

@@ -10,10 +10,11 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/catalogue/extensions.hpp"
+#include "harness/reproducer/reproducer_writer.hpp"
 #include "harness/steps/step.hpp"
+#include "harness/worker/choose_device.hpp"
 #include "harness/worker/executor.hpp"
 #include "harness/worker/isolation.hpp"
-#include "harness/worker/reproducer_writer.hpp"
 
 namespace clcheck {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "harness/worker/attempt.hpp"
+#include "harness/outcome/attempt.hpp"
 
 namespace clcheck {
 

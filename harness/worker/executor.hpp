@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "harness/judge/judge.hpp"
 #include "harness/worker/build.hpp"
-#include "harness/worker/judge.hpp"
 
 namespace clcheck {
 

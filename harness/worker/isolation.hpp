@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/worker/attempt.hpp"
-#include "harness/worker/judge.hpp"
+#include "harness/judge/judge.hpp"
+#include "harness/outcome/attempt.hpp"
 
 namespace clcheck {
 

@@ -8,7 +8,7 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
 
-#include "harness/worker/attempt.hpp"
+#include "harness/outcome/attempt.hpp"
 
 namespace clcheck {
 

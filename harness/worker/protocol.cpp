@@ -1,7 +1,7 @@
 #include "harness/worker/protocol.hpp"
 
 #include "harness/base/json.hpp"
-#include "harness/worker/serialise.hpp"
+#include "harness/outcome/serialise.hpp"
 
 namespace clcheck {
 

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "harness/worker/attempt.hpp"
+#include "harness/outcome/attempt.hpp"
 
 // What the supervisor and a worker say to each other: a line of JSON a message, over a socket.
 namespace clcheck {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "harness/base/text.hpp"
+#include "harness/judge/judge.hpp"
 #include "harness/teams/stage.hpp"
-#include "harness/worker/judge.hpp"
 #include "test_conformance/printf/conversion.hpp"
 #include "tests/unit/support.hpp"
 

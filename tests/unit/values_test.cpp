@@ -6,9 +6,9 @@
 
 #include <cmath>
 
+#include "harness/judge/judge.hpp"
 #include "harness/values/allowed.hpp"
 #include "harness/values/inputs.hpp"
-#include "harness/worker/judge.hpp"
 
 namespace clcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "harness/worker/symptom.hpp"
+#include "harness/outcome/symptom.hpp"
 
 namespace clcheck {
 

@@ -1,4 +1,4 @@
-#include "harness/worker/evidence.hpp"
+#include "harness/judge/evidence.hpp"
 
 #include <algorithm>
 

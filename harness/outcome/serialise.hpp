@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "harness/worker/attempt.hpp"
+#include "harness/outcome/attempt.hpp"
 
 // JSON for the worker's messages and the results folder alike.
 namespace clcheck {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cli/plan.hpp"
+#include "harness/run/plan.hpp"
 #include "harness/supervisor/pool.hpp"
 
 namespace clcheck {

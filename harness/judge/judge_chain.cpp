@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "harness/base/text.hpp"
-#include "harness/worker/judge.hpp"
+#include "harness/judge/judge.hpp"
 
 namespace clcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/worker/serialise.hpp"
+#include "harness/outcome/serialise.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "harness/worker/symptom.hpp"
+#include "harness/outcome/symptom.hpp"
 
 #include <algorithm>
 #include <charconv>

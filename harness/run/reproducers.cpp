@@ -1,4 +1,4 @@
-#include "harness/cli/reproducers.hpp"
+#include "harness/run/reproducers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include "harness/base/text.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/reproducer/reduce.hpp"
-#include "harness/worker/reproducer_writer.hpp"
+#include "harness/reproducer/reproducer_writer.hpp"
 
 namespace clcheck {
 namespace {

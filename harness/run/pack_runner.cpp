@@ -1,4 +1,4 @@
-#include "harness/cli/pack_runner.hpp"
+#include "harness/run/pack_runner.hpp"
 
 #include <algorithm>
 

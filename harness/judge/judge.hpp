@@ -2,7 +2,7 @@
 
 #include <map>
 #include "harness/catalogue/trial.hpp"
-#include "harness/worker/evidence.hpp"
+#include "harness/judge/evidence.hpp"
 
 namespace clcheck {
 

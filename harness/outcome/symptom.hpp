@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/outcome/result.hpp"
 #include "harness/select/patterns.hpp"
-#include "harness/worker/result.hpp"
 
 namespace clcheck {
 

@@ -1,4 +1,4 @@
-#include "harness/worker/result.hpp"
+#include "harness/outcome/result.hpp"
 
 #include <strings.h>
 

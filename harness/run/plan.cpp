@@ -1,4 +1,4 @@
-#include "harness/cli/plan.hpp"
+#include "harness/run/plan.hpp"
 
 #include <algorithm>
 

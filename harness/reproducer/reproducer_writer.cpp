@@ -1,4 +1,4 @@
-#include "harness/worker/reproducer_writer.hpp"
+#include "harness/reproducer/reproducer_writer.hpp"
 
 #include "harness/base/text.hpp"
 

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "harness/base/profile.hpp"
+#include "harness/outcome/symptom.hpp"
 #include "harness/pack/pack.hpp"
 #include "harness/route/route.hpp"
-#include "harness/worker/symptom.hpp"
 
 namespace clcheck {
 
@@ -112,14 +112,5 @@ struct Inventory {
     std::vector<std::string> empty_platforms;
     size_t chosen = 0;
 };
-
-// Without `wanted`, the CTS's variables choose.
-DeviceChoice device_choice(const std::string& wanted, const std::string& icd);
-
-// Whether the device's or its platform's name has this part, which is in lower case.
-bool is_named(const Capabilities& device, std::string_view part);
-
-// Throws UserError, with the devices that there are, if none fits.
-size_t choose_device(const Inventory& inventory, const DeviceChoice& choice);
 
 }  // namespace clcheck

@@ -1,4 +1,4 @@
-#include "harness/worker/judge.hpp"
+#include "harness/judge/judge.hpp"
 
 #include <re2/re2.h>
 
