@@ -77,6 +77,9 @@ struct Capabilities {
     bool is_cxx = false;
     std::string build_options;
 
+    // What its queries say that the host API can do, in words: "out-of-order queues".
+    std::set<std::string, std::less<>> abilities;
+
     bool has(std::string_view claim) const { return claims.contains(claim); }
     bool has(Type type) const;
     const FloatingConfig& config(Type floating) const;

@@ -125,6 +125,12 @@ class Group {
         return std::nullopt;
     }
 
+    // Empty, or why the specification leaves open what this device must do here. Even a crash then only
+    // warns.
+    virtual std::string doubt_about(const Case& /*member*/, const Capabilities& /*device*/) const {
+        return {};
+    }
+
     // Stands for the function in a selector, as `vload` does for `vload4`.
     std::vector<std::string> families;
     Rule rule;
@@ -133,6 +139,10 @@ class Group {
     float weight = 1;
     // `fuzz` runs its cases of the level `full`.
     bool is_fuzzed = false;
+    // Its cases are sequences of API calls, and share no program.
+    bool is_host = false;
+    // Its cases need a worker whose driver has its kernel cache switched on.
+    bool needs_driver_cache = false;
 };
 
 // A case's place in the catalogue.

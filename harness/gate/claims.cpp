@@ -28,6 +28,7 @@ Claims claims_of(const Capabilities& device) {
     const auto add = [&](bool holds, std::string_view name) {
         if (holds) claims.names.emplace(name);
     };
+    claims.names.insert(device.abilities.begin(), device.abilities.end());
     add(!device.embedded, "full profile");
     add(device.has_compiler, "compiler");
     add(device.has_linker, "linker");

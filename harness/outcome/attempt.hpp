@@ -9,10 +9,12 @@
 
 namespace clcheck {
 
-enum class Phase : uint8_t { Start, Generate, Offline, Build, Transfer, Launch, ReadBack, Judge };
+// Host is the whole of a case that is a sequence of API calls. In Exit a worker releases what it has, and
+// ends.
+enum class Phase : uint8_t { Start, Generate, Offline, Build, Transfer, Launch, ReadBack, Host, Exit, Judge };
 
-inline constexpr std::array<std::string_view, 8> phase_names = {"start",    "generate", "offline",   "build",
-                                                                "transfer", "launch",   "read-back", "judge"};
+inline constexpr std::array<std::string_view, 10> phase_names = {
+    "start", "generate", "offline", "build", "transfer", "launch", "read-back", "host", "exit", "judge"};
 inline std::string_view name_of(Phase phase) { return phase_names.at(static_cast<size_t>(phase)); }
 
 // In the others only clcheck's own code runs, or the offline compiler.
@@ -36,6 +38,8 @@ struct Request {
     uint32_t subject = 0;
     // By member, what its known bugs do to a value. Any other mismatch is reported first.
     std::map<uint32_t, std::vector<Symptom>> known_mismatches{};
+    // What the same process has run before. A reproducer starts with that work.
+    std::vector<Pack> earlier{};
     // For the supervisor: a launch is known to hang, so it is not worth a whole time-out.
     bool expects_hang = false;
 };
@@ -74,7 +78,8 @@ constexpr Status status_of(const Trouble& trouble) {
 }
 
 struct Attempt {
-    // One for each member, unless there was trouble.
+    // One for each member, unless there was trouble. Host cases end one by one, so with trouble these are the
+    // members before the troubled one.
     std::vector<Result> results;
     std::optional<Trouble> trouble;
     // Of a pack of one case, or of a reproducer.
@@ -83,6 +88,9 @@ struct Attempt {
     std::string driver_output;
     double seconds = 0;
     Profile profile{};
+    // The last host case that has a result left the driver in an unknown state. The members after it have not
+    // run, and need another process.
+    bool spoils_worker = false;
 };
 
 // Hears from an attempt while it runs, so that a crash leaves something behind.
@@ -91,6 +99,10 @@ class Observer {
     virtual ~Observer() = default;
     virtual void enter(Phase phase) = 0;
     virtual void generated(const std::string& source) = 0;
+    // Of a host case that runs alone: the API function that is about to be called.
+    virtual void calling(std::string_view /*function*/) {}
+    // Of each host case in turn.
+    virtual void finished(const Result& /*result*/) {}
 };
 
 struct DeviceChoice {
@@ -104,6 +116,8 @@ struct DeviceChoice {
     // The one library that the loader was pointed at, if any.
     std::string icd{};
     RouteOptions route{};
+    // The driver's kernel cache is switched on, in the run's own empty folder.
+    bool with_cache = false;
 };
 
 struct Inventory {

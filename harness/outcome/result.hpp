@@ -118,6 +118,8 @@ struct Result {
     std::string driver_output;
     // Relative to the results folder.
     std::string reproducer;
+    // Its `source` is the API calls that it made.
+    bool is_host_case = false;
     // As in Focus: what was taken out of a random program to give `source`.
     std::vector<uint32_t> cuts;
 

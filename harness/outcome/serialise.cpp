@@ -61,6 +61,7 @@ void for_each_field(Device& device, Visit visit) {
     visit("has_linker", device.has_linker);
     visit("spir_v_version", device.spir_v_version);
     visit("cxx_version", device.cxx_version);
+    visit("abilities", device.abilities);
     visit("route", device.route);
     visit("is_cxx", device.is_cxx);
     visit("build_options", device.build_options);
@@ -122,6 +123,7 @@ void to_json(Json& json, const Result& result) {
     if (result.stray > 0) json["stray"] = result.stray;
     if (result.unwritten) json["unwritten"] = *result.unwritten;
     if (result.not_finite) json["not_finite"] = *result.not_finite;
+    if (result.is_host_case) json["host"] = true;
     if (!result.cuts.empty()) json["cuts"] = result.cuts;
     for (const auto& [key, field] : details) {
         if (!(result.*field).empty()) json[key] = result.*field;
@@ -152,6 +154,7 @@ void from_json(const Json& json, Result& result) {
     read("stray", result.stray);
     if (json.contains("unwritten")) read("unwritten", result.unwritten.emplace());
     if (json.contains("not_finite")) read("not_finite", result.not_finite.emplace());
+    read("host", result.is_host_case);
     read("cuts", result.cuts);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);

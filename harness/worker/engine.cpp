@@ -31,7 +31,8 @@ class PhaseKeeper : public Observer {
         phase = entered;
         constexpr std::array activities = {
             Activity::Starting,  Activity::Generating, Activity::CompilingOffline, Activity::Building,
-            Activity::Transfers, Activity::Launching,  Activity::Transfers,        Activity::Judging};
+            Activity::Transfers, Activity::Launching,  Activity::Transfers,        Activity::Launching,
+            Activity::Starting,  Activity::Judging};
         switch_to(activities.at(static_cast<size_t>(phase)));
         if (!is_drivers(phase)) std::fesetenv(FE_DFL_ENV);
         next_.enter(phase);

@@ -8,13 +8,13 @@ namespace clcheck {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RouteOptions, route, language, build_options, offline_compiler,
                                    offline_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, wanted, list_only, cts_type, cts_platform_index,
-                                   cts_device_index, icd, route)
+                                   cts_device_index, icd, route, with_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pack, group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, first, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts, isolates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, evidence, lanes, max_ulps, max_absolute_error, max_relative_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder, task, subject,
-                                   known_mismatches)
+                                   known_mismatches, earlier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneratedSource, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, message)
