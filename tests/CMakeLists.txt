@@ -6,8 +6,15 @@ pkg_check_modules(TEST_MPFR REQUIRED IMPORTED_TARGET mpfr gmp)
 find_library(REFERENCE_BLAS blas PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB layer_sources CONFIGURE_DEPENDS fault_layer/*.cpp)
+find_package(Python3 REQUIRED)
+list(TRANSFORM OpenCL_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE opencl_includes)
+# Written while configuring, because clang-tidy needs it and builds nothing.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fault_layer/list_api.py)
+execute_process(COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/fault_layer/list_api.py
+  ${CMAKE_CURRENT_BINARY_DIR}/opencl_api.new ${CMAKE_CXX_COMPILER} ${opencl_includes} COMMAND_ERROR_IS_FATAL ANY)
+configure_file(${CMAKE_CURRENT_BINARY_DIR}/opencl_api.new opencl_api.inc COPYONLY)
 add_library(fault_layer MODULE ${layer_sources})
-target_include_directories(fault_layer PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_include_directories(fault_layer PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(fault_layer PRIVATE PkgConfig::TEST_RE2 nlohmann_json::nlohmann_json)
 target_compile_options(fault_layer PRIVATE -O0)
 

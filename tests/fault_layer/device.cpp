@@ -49,6 +49,7 @@ std::vector<Element> device_list(cl_device_id device, cl_device_info query) {
 
 cl_int get_device_info(cl_device_id device, cl_device_info query, size_t room, void* value, size_t* size) {
     const DeviceOverrides& overrides = plan().device;
+    if (device == nullptr) return driver.clGetDeviceInfo(device, query, room, value, size);
     const auto answer_list = [&](const auto& list) {
         return answer(list.data(), list.size() * sizeof list[0], room, value, size);
     };
@@ -143,13 +144,6 @@ cl_int check_memory(cl_kernel kernel) {
 
 }  // namespace
 
-cl_int answer(const void* content, size_t size, size_t room, void* value, size_t* size_out) {
-    if (value != nullptr && room < size) return CL_INVALID_VALUE;
-    if (value != nullptr && size > 0) std::memcpy(value, content, size);
-    if (size_out != nullptr) *size_out = size;
-    return CL_SUCCESS;
-}
-
 void present_device(cl_icd_dispatch& layer) {
     layer.clGetDeviceInfo = get_device_info;
     layer.clGetKernelWorkGroupInfo = get_kernel_group_info;
@@ -177,10 +171,12 @@ cl_int check_options(const char* options) {
 
 cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global,
                     const size_t* local) {
+    if (!plan().presents_device || kernel == nullptr || global == nullptr || dimensions > 3)
+        return CL_SUCCESS;
     size_t group_size = 1;
     for (cl_uint axis = 0; axis < dimensions; ++axis) {
         if (local != nullptr) group_size *= local[axis];
-        if (local != nullptr && is_opencl_1() && global[axis] % local[axis] != 0)
+        if (local != nullptr && is_opencl_1() && local[axis] != 0 && global[axis] % local[axis] != 0)
             return violation("groups that are not uniform", CL_INVALID_WORK_GROUP_SIZE);
         if (limit_of(CL_DEVICE_ADDRESS_BITS) == 32 &&
             global[axis] + (offset == nullptr ? 0 : offset[axis]) > CL_UINT_MAX)

@@ -1,14 +1,26 @@
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_icd.h>
-
 #include <map>
-#include <string>
-#include <vector>
+#include <set>
+
+#include "tests/fault_layer/call.hpp"
 
 // README.md in this folder describes the fault file.
 namespace fault_layer {
+
+struct Condition {
+    Operand operand;
+    std::string test;
+    // The test is met if it is met with any of them.
+    std::vector<Operand> values;
+    std::string expression;
+};
+
+struct Change {
+    Operand target;
+    std::string operation;
+    Operand value;
+};
 
 struct Fault {
     std::vector<std::string> match;
@@ -23,9 +35,18 @@ struct Fault {
     long first = 0;
     long nth = 0;
     std::string counter;
+    bool counts_per_process = false;
+
+    // Indices into functions(). A fault that has none belongs to the programs that it matches.
+    std::set<size_t> calls{};
+    std::vector<Condition> conditions{};
+    std::vector<Change> changes{};
+    Operand argument{};
+    bool is_after = false;
+    long delay_ms = 0;
 
     bool matches(const std::string& source) const;
-    // Counts this occasion, with those of every other process.
+    // Counts this occasion, with those of every other process unless the fault says otherwise.
     bool is_due() const;
     void rewrite(std::string& source) const;
 };
@@ -43,6 +64,7 @@ struct DeviceOverrides {
 
 struct Plan {
     std::vector<Fault> faults;
+    bool presents_device = false;
     DeviceOverrides device;
     // The file that gains a line for each thing that the device would not have accepted.
     std::string violations;

@@ -1,14 +1,13 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <mutex>
-#include <thread>
 
+#include "tests/fault_layer/bend.hpp"
 #include "tests/fault_layer/device.hpp"
+#include "tests/fault_layer/process.hpp"
 
 namespace fault_layer {
 namespace {
@@ -46,41 +45,9 @@ class Programs {
 Faults matching(const std::string& source) {
     Faults faults;
     for (const Fault& fault : plan().faults) {
-        if (fault.matches(source)) faults.push_back(&fault);
+        if (fault.calls.empty() && fault.matches(source)) faults.push_back(&fault);
     }
     return faults;
-}
-
-// Past the handlers that a driver's compiler may have installed.
-void die_of(int signal) {
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
-
-void flood() {
-    const std::string block(32 << 10, '\xff');
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-        std::ignore = write(stream, block.data(), block.size());
-}
-
-// As a driver does that uses a descriptor which it has not opened.
-void scribble(const std::string& bytes) {
-    constexpr int workers_channel = 3;
-    std::ignore = write(workers_channel, bytes.data(), bytes.size());
-}
-
-void leak() {
-    static std::vector<std::string> kept;
-    kept.emplace_back(size_t{700} << 20, 'x');
-}
-
-// For longer than a known hang is waited for.
-void dawdle(bool grows) {
-    std::vector<std::string> kept;
-    for (int step = 0; step < 65; ++step) {
-        if (grows) kept.emplace_back(size_t{1} << 20, 'x');
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    }
 }
 
 struct Effect {
@@ -92,22 +59,9 @@ Effect strike(const Faults& faults, std::string_view phase) {
     Effect effect;
     for (const Fault* fault : faults) {
         if (fault->phase != phase || !fault->is_due()) continue;
-        if (fault->action == "scribble") scribble(fault->message);
-        if (fault->action == "leak") leak();
-        if (fault->action == "slow" || fault->action == "compile") dawdle(fault->action == "compile");
-        if (fault->action == "close") closefrom(3);
-        if (fault->action == "die-at-exit") std::atexit([] { die_of(SIGSEGV); });
-        for (int block = 0; fault->action == "flood" && block < 4096; ++block) flood();
-        while (fault->action == "endless-flood") flood();
-        if (!fault->message.empty()) std::fprintf(stderr, "%s\n", fault->message.c_str());
-        if (fault->action == "segfault") die_of(SIGSEGV);
-        if (fault->action == "abort") die_of(SIGABRT);
-        if (fault->action == "kill") std::raise(SIGKILL);
-        if (fault->action == "exit") std::exit(0);
+        harm_process(*fault);
         if (fault->action == "error") effect.error = fault->code;
         if (fault->action == "nothing") effect.does_nothing = true;
-        while (fault->action == "spin") std::this_thread::yield();
-        while (fault->action == "hang") pause();
     }
     return effect;
 }
@@ -121,6 +75,11 @@ cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint room
 
 cl_program create_program(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
                           cl_int* error) {
+    const auto as_given = [&] {
+        return driver.clCreateProgramWithSource(context, count, strings, lengths, error);
+    };
+    if (count == 0 || strings == nullptr || std::count(strings, strings + count, nullptr) > 0)
+        return as_given();
     std::string source;
     for (cl_uint index = 0; index < count; ++index) {
         const bool has_length = lengths != nullptr && lengths[index] != 0;
@@ -128,17 +87,22 @@ cl_program create_program(cl_context context, cl_uint count, const char** string
     }
     check_source(source);
     Faults faults = matching(source);
+    const std::string given = source;
     for (const Fault* fault : faults) {
         if (fault->phase == "source" && fault->is_due()) fault->rewrite(source);
     }
     const char* rewritten = source.c_str();
-    cl_program program = driver.clCreateProgramWithSource(context, 1, &rewritten, nullptr, error);
+    cl_program program = source == given
+                             ? as_given()
+                             : driver.clCreateProgramWithSource(context, 1, &rewritten, nullptr, error);
     programs.add(program, std::move(faults));
     return program;
 }
 
 // The tests' offline compiler writes the magic number and then the source.
 cl_program create_from_module(cl_context context, const void* module, size_t size, cl_int* error) {
+    if (module == nullptr || size <= sizeof(cl_uint))
+        return create_program(context, 0, nullptr, nullptr, error);
     const char* source = static_cast<const char*>(module) + sizeof(cl_uint);
     size -= sizeof(cl_uint);
     return create_program(context, 1, &source, &size, error);
@@ -202,7 +166,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     std::memcpy(&driver, target_dispatch, entries * sizeof(void*));
     layer = driver;
     layer.clGetDeviceIDs = get_device_ids;
-    present_device(layer);
+    if (plan().presents_device) present_device(layer);
     layer.clReleaseProgram = release_program;
     layer.clCreateProgramWithSource = create_program;
     if (plan().device.texts.contains(CL_DEVICE_IL_VERSION)) layer.clCreateProgramWithIL = create_from_module;
@@ -210,6 +174,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     layer.clCreateKernel = create_kernel;
     layer.clEnqueueNDRangeKernel = launch;
     layer.clEnqueueReadBuffer = read_back;
+    bend_calls(layer);
     *num_entries_ret = static_cast<cl_uint>(entries);
     *layer_dispatch_ret = &layer;
     return CL_SUCCESS;

@@ -1,11 +1,21 @@
-"""A change to one overload of a driver, made by rewriting the generated source."""
+"""Changes to a driver: to one overload, by rewriting the generated source, or to its host API."""
 
 import re
 from dataclasses import dataclass
 
 
+class OfKernels:
+    @property
+    def selectors(self):
+        return (f"{self.overload}.{'*' if self.level == 'quick' else self.variant}",)
+
+    @property
+    def setting(self):
+        return self.emulation.setting if self.emulation else {}
+
+
 @dataclass
-class Mutation:
+class Mutation(OfKernels):
     # A case id without its variant.
     overload: str
     what: str
@@ -36,7 +46,7 @@ def infix(symbol):
 
 
 @dataclass
-class Rewrite:
+class Rewrite(OfKernels):
     """A change to the kernel of a case that is no single call."""
 
     overload: str
@@ -49,3 +59,17 @@ class Rewrite:
 
     def as_fault(self):
         return {"action": "rewrite", "find": self.find, "replace": self.replace}
+
+
+class Runtime:
+    """A change to the host API, as faults of the layer, and the selectors of the cases that are to meet it."""
+
+    def __init__(self, selectors, what, *faults, level="quick", device=None):
+        self.selectors = (selectors,) if isinstance(selectors, str) else tuple(selectors)
+        self.what, self.faults, self.level = what, list(faults), level
+        self.setting = {"device": device} if device else {}
+
+
+def bend(call, action="change", **details):
+    """A fault of an API function. tests/fault_layer/README.md has the words."""
+    return {"call": call, "action": action, **details}
