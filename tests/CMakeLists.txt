@@ -22,6 +22,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR ${REFERENCE_BLAS})
 set_source_files_properties(unit/parsers.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+set_source_files_properties(unit/shipped_bugs_test.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_KNOWN_BUGS="${PROJECT_SOURCE_DIR}/known_bugs")
 
 # Needs Clang; docs/architecture.md has the commands.
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL unit/parsers.cpp)

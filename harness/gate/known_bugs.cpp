@@ -88,7 +88,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
                              limit_at(entry, "max_relative_error")});
     bug.errors = pattern_at(entry, "errors");
     bug.reduced_shows = SymptomTest({expression_at(entry, "reduced_evidence")});
-    bug.reduced = pattern_at(entry, "reduced").value_or(Patterns());
+    bug.reduced = pattern_at(entry, "reduced");
     bug.stops_builds = !entry.value("builds", true);
 }
 
@@ -147,7 +147,8 @@ bool KnownBug::could_explain(const Result& result) const {
 }
 
 bool KnownBug::explains_reduced_program(const Result& result) const {
-    if (std::ranges::count(statuses, result.outcome) == 0 || !reduced.matches(result.source)) return false;
+    if (std::ranges::count(statuses, result.outcome) == 0 || !reduced || !reduced->matches(result.source))
+        return false;
     if (result.mismatches.empty()) return reduced_shows.explains(told_by(result));
     return std::ranges::all_of(result.mismatches,
                                [&](const Mismatch& each) { return reduced_shows.explains(each); });

@@ -30,7 +30,7 @@ struct KnownBug {
     // Its cases do not build.
     bool stops_builds = false;
     // It is also the bug of any random program that is reduced to such code.
-    Patterns reduced;
+    std::optional<Patterns> reduced;
     SymptomTest reduced_shows;
 
     bool is_in(const Capabilities& device) const;

@@ -45,8 +45,8 @@ uint32_t kind_of(Scalar likely, Scalar actual, double ulps) {
 
 std::vector<std::string> lanes_of(const Check& check, size_t index, const Origin& own) {
     constexpr size_t most_lanes = 16;
+    if (own.call.empty()) return {own.inputs};
     std::vector<std::string> lanes;
-    if (own.call.empty()) return lanes;
     // The check of a sweep holds only some lanes of a call.
     const size_t start = index - std::min<size_t>(own.lane, index - check.first);
     for (size_t at = start; at < std::min(start + most_lanes, check.first + check.count); ++at) {
@@ -78,7 +78,7 @@ Verdict judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tal
         ++tally.stray;
     }
     const double ulps = is_poison || defect == Defect::StrayWrite ? immeasurable : ulps_off(allowed, actual);
-    note(tally, defect, kind_of({actual.type, allowed.likely()}, actual, ulps), [&](bool with_lanes) {
+    const auto describe_mismatch = [&](bool with_lanes) {
         const Origin origin = check.origin(index);
         return Mismatch{origin.inputs,
                         origin.lane,
@@ -89,7 +89,10 @@ Verdict judge_scalar(const Check& check, size_t index, Scalar actual, Tally& tal
                         check.is_improvised ? origin.call : std::vector<uint64_t>(),
                         with_lanes ? lanes_of(check, index, origin) : std::vector<std::string>(),
                         ulps};
-    });
+    };
+    if (defect == Defect::Unwritten && tally.first_unwritten.actual.empty())
+        tally.first_unwritten = describe_mismatch(false);
+    note(tally, defect, kind_of({actual.type, allowed.likely()}, actual, ulps), describe_mismatch);
     return verdict;
 }
 
@@ -181,13 +184,16 @@ void judge_fence(const Fence& fence, const Bytes& before, const Bytes& after, Ta
                                           : text("{} {} before the output", guard_byte, fence.size - place);
             // Only the items at that end can have done it.
             const size_t item = fence.follows_output ? std::numeric_limits<uint32_t>::max() : 0;
-            return Mismatch{where, 0, describe(kept), describe(actual), fence.step, item};
+            return Mismatch{where, 0,  describe(kept), describe(actual), fence.step,
+                            item,  {}, {where},        immeasurable};
         });
         if (tally.evidence.known.empty()) return;
     }
 }
 
-void note_flaw(Tally& tally, const char* doubt, const Mismatch& mismatch) {
+void note_flaw(Tally& tally, const char* doubt, Mismatch mismatch) {
+    mismatch.lanes = {mismatch.inputs};
+    mismatch.ulps = immeasurable;
     ++(doubt == nullptr ? tally.wrong : tally.doubtful);
     if (doubt != nullptr) tally.doubt = doubt;
     note(tally, doubt == nullptr ? Defect::WrongValue : Defect::Doubtful, 0,

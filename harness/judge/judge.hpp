@@ -19,6 +19,7 @@ struct Tally {
     Defect defect = Defect::None;
     const char* doubt = nullptr;
     Evidence evidence;
+    Mismatch first_unwritten;
     // By region.
     std::map<size_t, Peak> peaks;
 };

@@ -25,7 +25,7 @@ std::vector<double> numbers_in(std::string_view described) {
 // A NaN, an infinity and a result that was never written are near to nothing.
 bool is_near(const Mismatch& mismatch, double absolute, double relative) {
     const std::vector<double> actual = numbers_in(mismatch.actual);
-    if (actual.empty() || mismatch.actual.ends_with(unwritten_remark) ||
+    if (actual.empty() || mismatch.actual.find(unwritten_remark) != std::string::npos ||
         mismatch.inputs.starts_with(guard_byte))
         return false;
     return std::ranges::any_of(numbers_in(mismatch.allowed), [&](double allowed) {
@@ -44,7 +44,7 @@ SymptomTest::SymptomTest(Symptom symptom) : symptom_(std::move(symptom)) {
 bool SymptomTest::explains(const Mismatch& mismatch) const {
     const auto& [evidence, lanes, ulps, absolute, relative] = symptom_;
     if (!evidence.empty() && !evidence_.matches(mismatch.line())) return false;
-    // Older results have neither the lanes nor the error.
+    // Older results have neither the lanes nor the error, and one that was lost to other calls has no lanes.
     if (!lanes.empty() && !mismatch.lanes.empty() &&
         std::ranges::none_of(mismatch.lanes, [&](const std::string& lane) { return lanes_.matches(lane); }))
         return false;

@@ -5,8 +5,19 @@ namespace {
 
 // A fault that needs the calls to share their work-items is a fault all the same.
 bool loses_nothing(const Tally& isolated, const Tally& shared) {
-    return isolated.defect > Defect::Doubtful && isolated.stray >= shared.stray &&
+    return isolated.stray >= shared.stray &&
            isolated.wrong - isolated.unwritten >= shared.wrong - shared.unwritten;
+}
+
+// So are results that go unwritten only then. One of them stands for all, as their inputs are not the cause.
+void carry_unwritten(Tally& isolated, const Tally& shared) {
+    isolated.unwritten = shared.unwritten;
+    isolated.wrong = std::min(isolated.values, isolated.wrong + shared.unwritten);
+    isolated.defect = std::max(isolated.defect, Defect::Unwritten);
+    Mismatch first = shared.first_unwritten;
+    first.actual += ", but only beside the case's other calls";
+    isolated.evidence.add_wrong(static_cast<uint32_t>(Defect::Unwritten),
+                                [&](bool /*with_lanes*/) { return first; });
 }
 
 }  // namespace
@@ -24,7 +35,9 @@ void isolate_constants(const Request& request, std::vector<Tally>& tallies, cons
     if (shared.empty()) return;
     std::vector<Tally> isolated = run(again);
     for (size_t index = 0; index < shared.size(); ++index) {
-        if (loses_nothing(isolated[index], *shared[index])) *shared[index] = std::move(isolated[index]);
+        if (!loses_nothing(isolated[index], *shared[index])) continue;
+        if (isolated[index].unwritten == 0) carry_unwritten(isolated[index], *shared[index]);
+        *shared[index] = std::move(isolated[index]);
     }
 }
 

@@ -36,6 +36,16 @@ def test_constant_that_a_compiler_takes_for_undefined_costs_only_its_case(clchec
     assert run.statuses == {guilty: "Fail", innocent: "Pass"}
 
 
+def test_constant_that_a_compiler_takes_for_undefined_hides_no_other_call(clcheck):
+    case = "math.rint.float.literal"
+    undefined = rewrite(r"const float r = rint\(as_float\(2143289344U\)\)", r"return; \0")
+    wrong = rewrite(r"rint\(\(0x1\.4p\+1f\)\)", "3.0f")
+    result = clcheck.run(case, "--repro-seconds", 0, level="quick", faults=[undefined, wrong]).results[case]
+    seen = {each["inputs"].split()[0]: each["actual"]
+            for each in result["mismatches"] + result.get("further_mismatches", [])}
+    assert seen["2.5"].startswith("3 ") and result["wrong"] < result["values"] / 2
+
+
 def test_crash_in_a_pack_of_several_functions_names_its_own(clcheck):
     guilty, innocent = cases = ["integer.clz.int.buffer", "integer.popcount.int.buffer"]
     run = clcheck.run(*cases, "--repro-seconds", 0, faults=[fault("abort", guilty, phase="build")])
