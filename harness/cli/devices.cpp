@@ -50,7 +50,7 @@ ExitCode devices_command(const CommandLine& command) {
     const DriverEnvironment environment(true, command.run.icd);
     DeviceChoice choice = device_choice("", environment.icd());
     choice.list_only = true;
-    const Inventory inventory = process_worker(choice, command.run.timeout)->open();
+    const Inventory inventory = list_devices(choice, command.run.timeout);
     for (size_t index = 0; index < inventory.devices.size(); ++index) {
         const Capabilities& device = inventory.devices[index];
         print(printable(text("{}: {}{}\n{}", index, device.name,

@@ -49,7 +49,12 @@ class Run {
 
     ExitCode execute() {
         output_.begin();
-        const DriverEnvironment environment(options().driver_cache, options().icd);
+        DriverEnvironment environment(options().driver_cache, options().icd);
+        // One process has one setting, and an empty cache harms no other case.
+        const auto needs_cache = [this](const Pack& block) {
+            return catalogue_.group(block.group).needs_driver_cache;
+        };
+        if (options().in_process && std::ranges::any_of(blocks_, needs_cache)) environment.switch_cache_on();
         run_.record.options.icd = environment.icd();
         catch_interrupts();
         Pool pool(workers(), [&] { return make_worker(environment.icd()); });
@@ -80,7 +85,7 @@ class Run {
         // A short time-out is meant for kernels, not for a driver's start on a busy machine.
         return options().in_process
                    ? in_process_worker(catalogue_, choice)
-                   : process_worker(choice, std::max(options().timeout, RunOptions().timeout));
+                   : process_worker(catalogue_, choice, std::max(options().timeout, RunOptions().timeout));
     }
 
     // No more than there may be packs for.

@@ -144,6 +144,19 @@ bool Expectations::would_have_been_listed(const Result& warning) const {
            index_.catalogue().group(place->group).lacks(member, earlier_device_).empty();
 }
 
+bool Expectations::expects_trouble(std::string_view id) const {
+    const auto entry = entries_.empty() ? entries_.end() : entries_.find(lower_case(id));
+    if (entry == entries_.end()) return false;
+    const auto& [status, run, result] = entry->second;
+    if (result == nullptr) return status == Status::Crash || status == Status::Timeout;
+    return is_fault(status) && !result->phase.empty() &&
+           result->pack.find_first_of(",-") == std::string::npos;
+}
+
+bool Expectations::expects_hang(std::string_view id) const {
+    return expects_trouble(id) && entries_.at(lower_case(id)).status == Status::Timeout;
+}
+
 bool Expectations::apply(Result& result) const {
     const auto entry = entries_.empty() ? entries_.end() : entries_.find(lower_case(result.id));
     const Expected expected = entry == entries_.end() ? Expected{Status::Pass} : entry->second;

@@ -15,6 +15,9 @@ class Expectations {
     // Sets the record's lost claims, and returns what the user should be warned of.
     std::vector<std::string> bind(RunRecord& record);
 
+    // A crash or a hang, or in a folder a build error too. A folder also says whether the case had it alone.
+    bool expects_trouble(std::string_view id) const;
+    bool expects_hang(std::string_view id) const;
     // Sets the status and the note. False if no baseline has anything to say of the result.
     bool apply(Result& result) const;
     // What to do about failures that the baseline could not have expected.

@@ -17,6 +17,13 @@ class Gate {
     std::vector<std::string> bind(RunRecord& record);
 
     bool skips(std::string_view id) const { return skips_.matches(id); }
+    // Of the known bugs and the baseline together. Trouble is what would take the case's pack with it.
+    bool expects_trouble(std::string_view id) const {
+        return known_.expects_trouble(id) || baseline_.expects_trouble(id);
+    }
+    bool expects_hang(std::string_view id) const {
+        return known_.expects_hang(id) || baseline_.expects_hang(id);
+    }
     const KnownBugList& known() const { return known_; }
     Expectations& baseline() { return baseline_; }
     // Sets the status and the note from the outcome.

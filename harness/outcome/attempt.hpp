@@ -22,6 +22,8 @@ constexpr bool is_drivers(Phase phase) {
     return phase != Phase::Generate && phase != Phase::Offline && phase != Phase::Judge;
 }
 
+struct Trouble;
+
 struct Request {
     // The last two run nothing, and answer with a reproducer's function: one that only builds, or one with
     // the trials.
@@ -40,8 +42,8 @@ struct Request {
     std::map<uint32_t, std::vector<Symptom>> known_mismatches{};
     // What the same process has run before. A reproducer starts with that work.
     std::vector<Pack> earlier{};
-    // For the supervisor: a launch is known to hang, so it is not worth a whole time-out.
-    bool expects_hang = false;
+    // For the supervisor: whether this hang is expected, and so not worth a whole time-out. It may be empty.
+    std::function<bool(const Trouble&)> accepts_hang{};
 };
 
 // What kept a pack from its verdicts.
@@ -64,6 +66,8 @@ struct Trouble {
     std::string build_log{};
     // Set if the canary has the same trouble.
     std::string cause{};
+    // The API function that a host case had reached, if it ran alone.
+    std::string call{};
 };
 
 // It leaves the worker sound, and no load brings it about.

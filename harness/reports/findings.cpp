@@ -60,10 +60,12 @@ std::vector<Result> objections_to(const RunResults& run) {
 std::string explain(const Result& result) {
     std::string lines = text("{}: {}\n", result.id, result.full_reason());
     for (const Mismatch& mismatch : result.mismatches) {
-        lines += text("  inputs   {}\n    lane     {}\n    allowed  {}\n    actual   {}\n", mismatch.inputs,
-                      mismatch.lane, mismatch.allowed, mismatch.actual);
+        const std::string lane = result.is_host_case ? "" : text("    lane     {}\n", mismatch.lane);
+        lines += text("  inputs   {}\n{}    allowed  {}\n    actual   {}\n", mismatch.inputs, lane,
+                      mismatch.allowed, mismatch.actual);
     }
-    if (!result.cuts.empty()) lines += "  reduced to\n" + indent(result.source, "    | ");
+    if (result.is_host_case ? !result.source.empty() : !result.cuts.empty())
+        lines += (result.is_host_case ? "  calls\n" : "  reduced to\n") + indent(result.source, "    | ");
     if (result.worst_error)
         lines += text("  worst    {}, at {}\n", describe(*result.worst_error), result.worst_error->input);
     if (!result.build_log.empty()) lines += "  build log\n" + indent(result.build_log, "    | ");

@@ -58,8 +58,19 @@ class Reducer {
 }  // namespace
 
 bool shows(const Result& failure, const Attempt& attempt, size_t place) {
-    if (!attempt.trouble) return failure.phase.empty() && attempt.results[place].outcome == failure.outcome;
-    return name_of(attempt.trouble->phase) == failure.phase && status_of(*attempt.trouble) == failure.outcome;
+    if (failure.phase.empty()) {
+        if (place >= attempt.results.size()) return false;
+        const Result& result = attempt.results[place];
+        return result.outcome == failure.outcome && (!failure.is_host_case || result.cause == failure.cause);
+    }
+    if (!attempt.trouble) return false;
+    const Trouble& trouble = *attempt.trouble;
+    // The cause of a host case names the call, if the case ran alone.
+    const bool names_call = failure.is_host_case && failure.cause.find(" at cl") != std::string::npos;
+    if (names_call && !trouble.call.empty() &&
+        failure.cause.find(" at " + trouble.call + " ") == std::string::npos)
+        return false;
+    return name_of(trouble.phase) == failure.phase && status_of(trouble) == failure.outcome;
 }
 
 std::optional<Request> reduce(Request request, uint32_t member, const Result& failure,

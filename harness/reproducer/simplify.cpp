@@ -16,7 +16,9 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
         return group.next_cut(member, {device, alone.level, alone.seed, alone.focus}, tried);
     };
     if (!next_cut({})) return;
-    failure.cause = text("{} {}", failure.id, failure.phase.empty() ? "gives wrong results" : failure.reason);
+    if (!failure.is_host_case)
+        failure.cause =
+            text("{} {}", failure.id, failure.phase.empty() ? "gives wrong results" : failure.reason);
     const Stopwatch watch;
     std::set<uint32_t> tried;
     size_t cuts_before_pass = 0;
@@ -36,7 +38,13 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
         alone = smaller;
         failure.cuts = alone.focus.cuts;
         failure.source = attempt.source;
-        if (!attempt.trouble) failure.mismatches = attempt.results.front().mismatches;
+        if (attempt.trouble) continue;
+        const Result& result = attempt.results.front();
+        failure.mismatches = result.mismatches;
+        if (failure.is_host_case) {
+            failure.reason = result.reason;
+            failure.source = result.source;
+        }
     }
 }
 

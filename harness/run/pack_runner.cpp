@@ -25,39 +25,94 @@ void compare_runs(Result& kept, Result again) {
 
 }  // namespace
 
-bool PackRunner::is_known(const Pack& alone, const Attempt& troubled) const {
+std::string PackRunner::doubt_about(CaseRef place) const {
+    return catalogue_.group(place.group).doubt_about(catalogue_[place], device_);
+}
+
+// What narrowing has no word for.
+void PackRunner::conclude(Result& result, CaseRef place) const {
+    const bool died = result.outcome == Status::Crash || result.outcome == Status::Timeout ||
+                      (result.outcome == Status::Flake && !result.signal.empty());
+    if (const std::string doubt = died ? doubt_about(place) : ""; !doubt.empty()) {
+        result.conclude(Status::Warn, text("{}, which only warns: {}", result.reason, doubt));
+        result.phase.clear();
+    }
+    result.is_host_case = catalogue_.group(place.group).is_host && result.outcome != Status::Pass;
+}
+
+bool PackRunner::is_expected(const Pack& alone, const Attempt& troubled) const {
     Result result = settle(alone, catalogue_, [&](const Pack&, Company) { return troubled; }).front();
+    conclude(result, {alone.group, alone.members.front()});
     gate_.apply(result);
-    return result.status == Status::ExpectedFail && gate_.known().expects_trouble(result.id);
+    if (result.outcome == Status::Warn) return passes_gate(result.status);
+    return result.status == Status::ExpectedFail && gate_.expects_trouble(result.id);
 }
 
-// The short deadline is safe only where the gate would accept its running out.
-bool PackRunner::is_known_to_hang_in_launch(const Job& job) const {
-    Attempt hung;
-    hung.trouble = hang(Phase::Launch, known_hang_timeout);
-    return job.expects_hang && is_known(job.pack, hung);
+Request PackRunner::request_for(const Pack& pack) const {
+    Request request{pack, options_.level, options_.seed, {}, options_.dump_kernels};
+    for (const uint32_t member : pack.members) {
+        auto symptoms = gate_.known().known_mismatches(catalogue_[{pack.group, member}].id);
+        if (!symptoms.empty()) request.known_mismatches[member] = std::move(symptoms);
+    }
+    const CaseRef first{pack.group, pack.members.front()};
+    if (pack.members.size() == 1 &&
+        (gate_.expects_hang(catalogue_[first].id) || !doubt_about(first).empty())) {
+        // The short deadline is safe only where the gate would accept its running out.
+        request.accepts_hang = [this, pack](const Trouble& trouble) {
+            Attempt hung;
+            hung.trouble = trouble;
+            return is_expected(pack, hung);
+        };
+    }
+    return request;
 }
 
-Narrowed PackRunner::run_once(const Pack& pack, bool expects_hang, Pool::Seat& seat) const {
-    // Trouble that is known needs no second look, which would keep all workers waiting.
-    std::optional<Attempt> known;
-    return narrow(pack, catalogue_, [&](const Pack& part, Company company) {
-        if (known) return *known;
-        Request request{part, options_.level, options_.seed, {}, options_.dump_kernels};
-        for (const uint32_t member : part.members) {
-            auto symptoms = gate_.known().known_mismatches(catalogue_[{part.group, member}].id);
-            if (!symptoms.empty()) request.known_mismatches[member] = std::move(symptoms);
-        }
-        request.expects_hang = expects_hang;
-        Attempt attempt = seat.attempt(request, options_.timeout, company);
-        if (attempt.trouble && pack.members.size() == 1 && is_known(pack, attempt)) known = attempt;
+Narrowed PackRunner::run_once(const Pack& pack, Pool::Seat& seat) const {
+    // Trouble that is expected needs no second look, which would keep all workers waiting.
+    std::map<std::vector<uint32_t>, Attempt> expected;
+    Narrowed narrowed = narrow(pack, catalogue_, [&](const Pack& part, Company company) {
+        if (expected.contains(part.members)) return expected[part.members];
+        Attempt attempt = seat.attempt(request_for(part), options_.timeout, company);
+        if (attempt.trouble && part.members.size() == 1 && is_expected(part, attempt))
+            expected[part.members] = attempt;
         return attempt;
     });
+    for (size_t index = 0; index < pack.members.size(); ++index)
+        conclude(narrowed.results[index], {pack.group, pack.members[index]});
+    return narrowed;
 }
 
-void PackRunner::run_again(const Pack& part, const Pack& whole, Narrowed& kept, bool expects_hang,
-                           Pool::Seat& seat) const {
-    Narrowed again = run_once(part, expects_hang, seat);
+// A baseline's crash may be one that takes several cases, so a case that is well alone returns to its pack.
+Narrowed PackRunner::run_around_expected_trouble(const Pack& pack, Pool::Seat& seat) const {
+    if (pack.members.size() == 1 || !options_.pack_with.empty()) return run_once(pack, seat);
+    std::map<uint32_t, Result> results;
+    Pack rest{pack.group, {}};
+    for (const uint32_t member : pack.members) {
+        if (gate_.expects_trouble(catalogue_[{pack.group, member}].id)) {
+            Result alone = std::move(run_once({pack.group, {member}}, seat).results.front());
+            if (!alone.phase.empty()) results[member] = std::move(alone);
+        }
+        if (!results.contains(member)) rest.members.push_back(member);
+    }
+    Narrowed narrowed = rest.members.empty() ? Narrowed() : run_once(rest, seat);
+    for (auto& [member, result] : results) {
+        const auto place = std::ranges::find(pack.members, member) - pack.members.begin();
+        narrowed.results.insert(narrowed.results.begin() + place, std::move(result));
+    }
+    return narrowed;
+}
+
+// A host case shares nothing with its pack but the process, so its second look seldom needs the pack.
+bool PackRunner::fails_alone_too(Result& result, CaseRef place, Pool::Seat& seat) const {
+    if (!result.is_host_case || result.pack == std::to_string(place.member)) return false;
+    Result alone = std::move(run_once({place.group, {place.member}}, seat).results.front());
+    if (alone.outcome != result.outcome || alone.cause != result.cause) return false;
+    result = std::move(alone);
+    return true;
+}
+
+void PackRunner::run_again(const Pack& part, const Pack& whole, Narrowed& kept, Pool::Seat& seat) const {
+    Narrowed again = run_around_expected_trouble(part, seat);
     for (size_t index = 0; index < again.results.size(); ++index) {
         const auto place = std::ranges::find(whole.members, part.members[index]) - whole.members.begin();
         compare_runs(kept.results.at(place), std::move(again.results[index]));
@@ -76,10 +131,9 @@ void PackRunner::annotate(Result& result, CaseRef place) const {
 
 std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
     const Pack& pack = job.pack;
-    const bool expects_hang = is_known_to_hang_in_launch(job);
-    Narrowed narrowed = run_once(pack, expects_hang, seat);
+    Narrowed narrowed = run_around_expected_trouble(pack, seat);
     std::vector<Result>& results = narrowed.results;
-    for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, narrowed, expects_hang, seat);
+    for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, narrowed, seat);
 
     // Narrowing has already run a crash, hang or build error twice.
     std::map<std::string, Pack> unexpected;
@@ -88,14 +142,16 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         gate_.apply(result);
         if (passes_gate(result.status) || !result.phase.empty() || result.outcome == Status::Missing)
             continue;
-        unexpected.emplace(result.pack,
-                           pack_with({pack.group, pack.members[index]}, result.pack, catalogue_));
+        const CaseRef place{pack.group, pack.members[index]};
+        if (!fails_alone_too(result, place, seat))
+            unexpected.emplace(result.pack, pack_with(place, result.pack, catalogue_));
     }
-    for (const auto& [name, part] : unexpected) run_again(part, pack, narrowed, expects_hang, seat);
+    for (const auto& [name, part] : unexpected) run_again(part, pack, narrowed, seat);
     narrowed.leave_traces(pack, options_.repeat > 1);
 
     for (size_t index = 0; index < results.size(); ++index) {
         Result& result = results[index];
+        conclude(result, {pack.group, pack.members[index]});
         gate_.apply(result);
         if (!passes_gate(result.status) && is_fault(result.outcome)) {
             simplify(

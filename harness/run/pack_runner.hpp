@@ -20,11 +20,14 @@ class PackRunner {
     std::vector<Result> run(const Job& job, Pool::Seat& seat) const;
 
   private:
-    bool is_known(const Pack& alone, const Attempt& troubled) const;
-    bool is_known_to_hang_in_launch(const Job& job) const;
-    Narrowed run_once(const Pack& pack, bool expects_hang, Pool::Seat& seat) const;
-    void run_again(const Pack& part, const Pack& whole, Narrowed& kept, bool expects_hang,
-                   Pool::Seat& seat) const;
+    std::string doubt_about(CaseRef place) const;
+    void conclude(Result& result, CaseRef place) const;
+    bool is_expected(const Pack& alone, const Attempt& troubled) const;
+    Request request_for(const Pack& pack) const;
+    Narrowed run_once(const Pack& pack, Pool::Seat& seat) const;
+    Narrowed run_around_expected_trouble(const Pack& pack, Pool::Seat& seat) const;
+    void run_again(const Pack& part, const Pack& whole, Narrowed& kept, Pool::Seat& seat) const;
+    bool fails_alone_too(Result& result, CaseRef place, Pool::Seat& seat) const;
     void annotate(Result& result, CaseRef place) const;
 
     const Catalogue& catalogue_;

@@ -24,17 +24,17 @@ class Planner {
   private:
     bool set_aside(CaseRef place) {
         const Case& each = inputs_.catalogue[place];
-        const std::string reason =
-            inputs_.gate.skips(each.id)
-                ? std::string(skipped_on_request)
-                : inputs_.catalogue.group(place.group).lacks(each, inputs_.record.device);
+        const Group& group = inputs_.catalogue.group(place.group);
+        const std::string reason = inputs_.gate.skips(each.id) ? std::string(skipped_on_request)
+                                                               : group.lacks(each, inputs_.record.device);
         if (!reason.empty()) {
             settle(place, Status::Skip, reason);
             return true;
         }
-        if (!inputs_.gate.known().expects_trouble(each.id) || !inputs_.record.options.pack_with.empty())
-            return false;
-        add_job({{place.group, {place.member}}, inputs_.gate.known().expects_hang(each.id)});
+        const bool may_have_trouble = inputs_.gate.known().expects_trouble(each.id) ||
+                                      !group.doubt_about(each, inputs_.record.device).empty();
+        if (!may_have_trouble || !inputs_.record.options.pack_with.empty()) return false;
+        add_job({{place.group, {place.member}}});
         return true;
     }
 
@@ -59,7 +59,7 @@ class Planner {
                 settle({alone.group, member}, Status::Crash,
                        "the whole run died twice in its pack, and again while it ran alone");
             } else if (is_wanted(member)) {
-                plan.suspects.push_back({alone, job.expects_hang, true});
+                plan.suspects.push_back({alone, true});
             }
         }
     }
@@ -67,14 +67,35 @@ class Planner {
     const PlanInputs& inputs_;
 };
 
+// Hangs, other trouble, the need for a cache, and the cost.
+using Urgency = std::tuple<bool, bool, bool, double>;
+
+Urgency urgency_of(const Pack& pack, const PlanInputs& inputs) {
+    const Group& group = inputs.catalogue.group(pack.group);
+    bool hangs = false;
+    bool has_trouble = false;
+    for (const uint32_t member : pack.members) {
+        const Case& each = group.cases[member];
+        hangs |= inputs.gate.expects_hang(each.id);
+        has_trouble |=
+            inputs.gate.expects_trouble(each.id) || !group.doubt_about(each, inputs.record.device).empty();
+    }
+    return {hangs, has_trouble, group.needs_driver_cache, cost_of(pack, inputs.catalogue)};
+}
+
 }  // namespace
 
 Plan plan_run(const std::vector<Pack>& blocks, const PlanInputs& inputs) {
     Planner planner(inputs);
     for (const Pack& block : blocks) planner.add_block(block);
-    std::ranges::stable_sort(planner.plan.jobs, std::greater(), [&](const Job& job) {
-        return std::pair(job.expects_hang, cost_of(job.pack, inputs.catalogue));
-    });
+    std::vector<std::pair<Urgency, Job>> ranked;
+    for (Job& job : planner.plan.jobs) {
+        const Urgency urgency = urgency_of(job.pack, inputs);
+        ranked.emplace_back(urgency, std::move(job));
+    }
+    std::ranges::stable_sort(ranked, std::greater(), &std::pair<Urgency, Job>::first);
+    planner.plan.jobs.clear();
+    for (auto& [urgency, job] : ranked) planner.plan.jobs.push_back(std::move(job));
     return std::move(planner.plan);
 }
 

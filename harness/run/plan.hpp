@@ -8,7 +8,6 @@ namespace clcheck {
 
 struct Job {
     Pack pack;
-    bool expects_hang = false;
     // Its pack was running at two deaths of the whole run, so it runs while nothing else does.
     bool is_suspect = false;
 };
@@ -17,7 +16,8 @@ struct Job {
 struct Plan {
     // Without running them: skips, and cases that took the machine down.
     std::vector<Result> settled;
-    // The costliest first, so that the workers end together.
+    // First those that cost a worker its process, while it has nothing to lose. Then the costliest, so that
+    // the workers end together.
     std::vector<Job> jobs;
     std::vector<Job> suspects;
 };

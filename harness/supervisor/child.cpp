@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -32,6 +33,21 @@ bool drain_once(Descriptor& from, std::string& to) {
     if (size > 0) to.append(block.data(), static_cast<size_t>(size));
     if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR)) from = Descriptor();
     return size > 0;
+}
+
+std::vector<std::string> environment_with(const Variables& changes) {
+    std::vector<std::string> settings;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (!changes.contains(std::string(*entry, std::strcspn(*entry, "=")))) settings.emplace_back(*entry);
+    }
+    for (const auto& [name, value] : changes) settings.push_back(text("{}={}", name, value));
+    return settings;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+    std::vector<char*> pointers(strings.size() + 1);
+    std::ranges::transform(strings, pointers.begin(), [](std::string& each) { return each.data(); });
+    return pointers;
 }
 
 // The time of one wait that is the driver's to answer for.
@@ -62,7 +78,7 @@ class WaitingClock {
 
 }  // namespace
 
-Child::Child() {
+Child::Child(const Variables& changes) {
     std::array<int, 2> channel{-1, -1};
     std::array<int, 2> output{-1, -1};
     const bool connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
@@ -85,10 +101,10 @@ Child::Child() {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    std::string name = "clcheck";
-    std::string argument(worker_argument);
-    const std::array<char*, 3> arguments = {name.data(), argument.data(), nullptr};
-    errno = posix_spawn(&process_, own_executable, &files, &attributes, arguments.data(), environ);
+    std::vector<std::string> arguments = {"clcheck", std::string(worker_argument)};
+    std::vector<std::string> environment = environment_with(changes);
+    errno = posix_spawn(&process_, own_executable, &files, &attributes, pointers_to(arguments).data(),
+                        pointers_to(environment).data());
     const bool started = errno == 0;
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);

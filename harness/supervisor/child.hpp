@@ -6,6 +6,7 @@
 
 #include "harness/base/files.hpp"
 #include "harness/base/stopwatch.hpp"
+#include "harness/supervisor/environment.hpp"
 #include "harness/supervisor/usage.hpp"
 
 namespace clcheck {
@@ -22,7 +23,8 @@ class Child {
         std::string signal{};
     };
 
-    Child();
+    // It gets this process's environment, with these changes.
+    explicit Child(const Variables& changes);
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
     ~Child();

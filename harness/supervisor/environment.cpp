@@ -35,6 +35,9 @@ constexpr std::array<std::string_view, 21> steering_prefixes = {"OCL_ICD_",
                                                                 "ROCR_VISIBLE_DEVICES",
                                                                 "GPU_DEVICE_ORDINAL"};
 
+constexpr std::array cache_folder_variables = {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH",
+                                               "MESA_SHADER_CACHE_DIR"};
+
 constexpr const char* vendors_folder = "vendors";
 
 // A run makes its vendors folder once it has the lock, so such a folder with a free lock has lost its run.
@@ -56,6 +59,14 @@ void remove_folders_of_killed_runs(const Path& parent) {
 }
 
 }  // namespace
+
+Variables cache_variables(const Path& folder) {
+    Variables variables = {
+        {"POCL_KERNEL_CACHE", "1"},    {"CUDA_CACHE_DISABLE", "0"}, {"MESA_SHADER_CACHE_DISABLE", "false"},
+        {"NEO_CACHE_PERSISTENT", "1"}, {"NEO_CACHE_DIR", folder},   {"CLVK_CACHE_DIR", folder}};
+    for (const char* name : cache_folder_variables) variables[name] = folder;
+    return variables;
+}
 
 std::map<std::string, std::string> steering_variables() {
     std::map<std::string, std::string> variables;
@@ -106,15 +117,16 @@ DriverEnvironment::DriverEnvironment(bool keep_cache, const std::string& icd)
     // What a killed worker or its driver leaves behind then goes away with the run.
     set("TMPDIR", folder_.path().c_str());
     if (keep_cache) return;
-    for (const char* name :
-         {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"}) {
-        set(name, folder_.path().c_str());
-    }
+    for (const char* name : cache_folder_variables) set(name, folder_.path().c_str());
     set("POCL_KERNEL_CACHE", "0");
     set("CUDA_CACHE_DISABLE", "1");
     set("MESA_SHADER_CACHE_DISABLE", "true");
     set("NEO_CACHE_PERSISTENT", "0");
     set("CLVK_CACHE_DIR", "");
+}
+
+void DriverEnvironment::switch_cache_on() {
+    for (const auto& [name, value] : cache_variables(folder_.path())) set(name.c_str(), value.c_str());
 }
 
 DriverEnvironment::~DriverEnvironment() {

@@ -7,6 +7,11 @@
 
 namespace clcheck {
 
+using Variables = std::map<std::string, std::string>;
+
+// They switch every driver's kernel cache on, in that folder.
+Variables cache_variables(const Path& folder);
+
 // Those of the variables that steer drivers and loaders which are set. Never the whole environment.
 std::map<std::string, std::string> steering_variables();
 
@@ -18,6 +23,9 @@ class DriverEnvironment {
     // With an `icd`, the loader sees that library and no other.
     DriverEnvironment(bool keep_cache, const std::string& icd);
     ~DriverEnvironment();
+
+    // For a driver that runs in this process.
+    void switch_cache_on();
 
     // As the loader gets it: an absolute path, or a name for the dynamic linker to find.
     const std::string& icd() const { return icd_; }

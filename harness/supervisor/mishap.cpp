@@ -26,7 +26,8 @@ std::string reason_for(const Trouble& trouble) {
     const std::string_view start = trouble.kind == Kind::Internal   ? own_error
                                    : trouble.kind == Kind::Shortage ? shortage_error
                                                                     : "";
-    return text("{}{} in the {} phase", start, trouble.what, name_of(trouble.phase));
+    return text("{}{}{} in the {} phase", start, trouble.what,
+                trouble.call.empty() ? "" : " at " + trouble.call, name_of(trouble.phase));
 }
 
 void merge_mishaps(Mishaps& kept, const Mishaps& again, bool is_repeat) {

@@ -28,12 +28,7 @@ class Narrower {
 
     // The kinds of trouble that the pack and its parts had.
     std::set<Kind> settle(const Pack& pack) {
-        if (shortages_.size() >= shortages_to_give_up) {
-            for (const uint32_t member : pack.members) {
-                if (!results.contains(member)) blame({pack.group, {member}}, shortages_.back());
-            }
-            return {Kind::Shortage};
-        }
+        if (gives_up(pack)) return {Kind::Shortage};
         const Attempt attempt = run_(pack, Company::Any);
         if (!attempt.trouble) {
             accept(pack, attempt);
@@ -61,10 +56,46 @@ class Narrower {
         return kinds;
     }
 
+    // Host cases end one by one, so the troubled one is known, and the results before it stand.
+    void settle_in_turn(Pack rest) {
+        while (!rest.members.empty() && !gives_up(rest)) {
+            const Attempt attempt = run_(rest, Company::Any);
+            if (!attempt.trouble) return accept(rest, attempt);
+            const auto troubled =
+                rest.members.begin() + std::min(std::ssize(attempt.results), std::ssize(rest.members) - 1);
+            accept({rest.group, {rest.members.begin(), troubled}}, attempt);
+            settle_last({rest.group, {rest.members.begin(), troubled + 1}}, attempt);
+            rest.members.erase(rest.members.begin(), troubled + 1);
+        }
+    }
+
     std::map<uint32_t, Result> results;
     Mishaps mishaps;
 
   private:
+    bool gives_up(const Pack& pack) {
+        if (shortages_.size() < shortages_to_give_up) return false;
+        for (const uint32_t member : pack.members) {
+            if (!results.contains(member)) blame({pack.group, {member}}, shortages_.back());
+        }
+        return true;
+    }
+
+    // The pack is of host cases, and ran well up to its last.
+    void settle_last(const Pack& pack, const Attempt& first) {
+        const Pack last{pack.group, {pack.members.back()}};
+        if (pack.members.size() > 1) {
+            const bool needs_quiet = first.trouble->kind != Kind::Crash || may_come_from_load(*first.trouble);
+            const Attempt alone = run_(last, needs_quiet ? Company::Alone : Company::Any);
+            if (alone.trouble) {
+                if (alone.trouble->kind == Kind::Shortage) shortages_.push_back(alone);
+                return blame(last, alone);
+            }
+            accept(last, alone);
+        }
+        confirm(pack, first);
+    }
+
     // The culprits found so far may have hidden trouble that takes cases of different parts.
     void settle_survivors(const Pack& pack, size_t part_size) {
         Pack survivors = pack;
@@ -92,8 +123,10 @@ class Narrower {
             run_(pack, is_a_compilers_refusal(*first.trouble) ? Company::Any : Company::Alone);
         if (!second.trouble) {
             accept(pack, second);
-            if (!may_come_from_load(*first.trouble)) mark_flaky(pack, first);
-            note_mishap(pack, first, true);
+            const Pack suspects =
+                catalogue_.group(pack.group).is_host ? Pack{pack.group, {pack.members.back()}} : pack;
+            if (!may_come_from_load(*first.trouble)) mark_flaky(suspects, first);
+            note_mishap(suspects, first, true);
             return;
         }
         Attempt smallest = second;
@@ -126,8 +159,9 @@ class Narrower {
     Result& start_result(const Pack& pack, uint32_t member, const Attempt& attempt, Result result) {
         result.id = catalogue_[{pack.group, member}].id;
         result.pack = member_ranges(pack);
-        result.seconds = attempt.seconds / static_cast<double>(pack.members.size());
-        if (result.status != Status::Pass) result.driver_output = attempt.driver_output;
+        if (result.seconds == 0) result.seconds = attempt.seconds / static_cast<double>(pack.members.size());
+        if (result.status != Status::Pass && result.driver_output.empty())
+            result.driver_output = attempt.driver_output;
         return results[member] = std::move(result);
     }
 
@@ -187,7 +221,11 @@ class Narrower {
 
 Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
     Narrower narrower(catalogue, run);
-    narrower.settle(pack);
+    if (catalogue.group(pack.group).is_host) {
+        narrower.settle_in_turn(pack);
+    } else {
+        narrower.settle(pack);
+    }
     Narrowed narrowed{{}, std::move(narrower.mishaps)};
     for (const uint32_t member : pack.members)
         narrowed.results.push_back(std::move(narrower.results.at(member)));

@@ -162,9 +162,17 @@ void excuse_if_short(Attempt& attempt, const Usage& usage) {
     Attempt troubled;
     troubled.trouble = attempt.trouble;
     troubled.driver_output = attempt.driver_output;
+    const auto may_be_short = [](const Result& result) {
+        return result.outcome == Status::Skip ? !result.build_log.empty()
+                                              : result.is_host_case && result.outcome == Status::Fail;
+    };
     for (const Result& result : attempt.results) {
-        if (result.outcome != Status::Skip || result.build_log.empty()) continue;
-        if (!troubled.trouble) troubled.trouble = {Trouble::Kind::Offline, Phase::Offline, "an error"};
+        if (!may_be_short(result)) continue;
+        if (!troubled.trouble) {
+            troubled.trouble = result.outcome == Status::Skip
+                                   ? Trouble{Trouble::Kind::Offline, Phase::Offline, "an error"}
+                                   : Trouble{Trouble::Kind::ApiError, Phase::Host, result.reason};
+        }
         troubled.trouble->build_log += result.build_log;
     }
     const std::string cause = troubled.trouble ? shortage_behind(troubled, usage) : "";
@@ -173,6 +181,7 @@ void excuse_if_short(Attempt& attempt, const Usage& usage) {
     trouble.kind = Trouble::Kind::Shortage;
     trouble.what = text("{}; {}", cause, trouble.what);
     trouble.cause.clear();
+    attempt.results.erase(std::ranges::find_if(attempt.results, may_be_short), attempt.results.end());
 }
 
 std::string hints_of_shortage() {

@@ -27,7 +27,7 @@ Limits own_limits();
 std::string limit_behind(const Attempt& troubled, const Usage& usage, const Limits& limits);
 
 // Makes the attempt's trouble a Shortage if a limit, a full disk or the lack of threads explains it. So too a
-// Skip with a log, which is the offline compiler's refusal.
+// Skip with a log, which is the offline compiler's refusal, and the Fail of a host case.
 void excuse_if_short(Attempt& attempt, const Usage& usage);
 
 // Lines to add to an error that ends the run, for what may have brought it about. Mostly empty.

@@ -8,119 +8,59 @@
 #include "harness/base/error.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
-#include "harness/supervisor/child.hpp"
+#include "harness/supervisor/session.hpp"
 #include "harness/supervisor/shortage.hpp"
 #include "harness/worker/engine.hpp"
-#include "harness/worker/protocol.hpp"
 
 namespace clcheck {
 namespace {
 
 std::atomic<bool> stopping = false;
 
-// clcheck's own phases are not the driver's to answer for, but they must not block a run either.
-constexpr double min_host_timeout = 600;
-// A worker that has grown past this between packs has a driver that leaks, and starts again.
-constexpr size_t max_resident_bytes = size_t{640} << 20;
+std::unique_ptr<Session> start_session(const DeviceChoice& choice, double timeout) {
+    try {
+        return std::make_unique<Session>(choice, timeout);
+    } catch (const UserError& error) {
+        throw UserError(error.what() + hints_of_shortage());
+    }
+}
 
 class ProcessWorker : public Worker {
   public:
-    ProcessWorker(DeviceChoice choice, double start_timeout)
-        : choice_(std::move(choice)), start_timeout_(start_timeout) {}
+    ProcessWorker(const Catalogue& catalogue, DeviceChoice choice, double start_timeout)
+        : catalogue_(catalogue), choice_(std::move(choice)), start_timeout_(start_timeout) {}
 
     const Inventory& open() override {
-        try {
-            if (!child_) start();
-            return inventory_;
-        } catch (const UserError& error) {
-            child_.reset();
-            throw UserError(error.what() + hints_of_shortage());
+        if (!session_) {
+            const Stopwatch watch;
+            session_ = start_session(choice_, start_timeout_);
+            starting_seconds_ += watch.seconds();
         }
+        return session_->inventory();
     }
 
     Attempt attempt(const Request& request, double timeout) override {
+        choice_.with_cache = catalogue_.group(request.pack.group).needs_driver_cache;
+        if (session_ && session_->has_cache() != choice_.with_cache) session_.reset();
+        return in_turns(request, [&](const Request& rest) { return attempt_in_one_process(rest, timeout); });
+    }
+
+  private:
+    Attempt attempt_in_one_process(const Request& request, double timeout) {
         open();
         const Stopwatch watch;
-        child_->take_output();
-        Attempt attempt;
-        std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt);
-        if (answer) {
-            answer->source = std::move(attempt.source);
-            answer->driver_output = child_->take_output();
-            attempt = std::move(*answer);
-        }
-        if (!attempt.trouble && request.task == Request::Task::Run &&
-            attempt.results.size() != request.pack.members.size()) {
-            attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
-        }
-        excuse_if_short(attempt, child_->usage());
-        if (!answer || (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble))) child_.reset();
-        if (child_ && child_->resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_))
-            child_.reset();
+        Attempt attempt = session_->attempt(request, timeout);
+        if (!session_->is_sound() || session_->is_bloated()) session_.reset();
         attempt.profile[static_cast<size_t>(Activity::Starting)] += std::exchange(starting_seconds_, 0);
         attempt.seconds = watch.seconds();
         return attempt;
     }
 
-  private:
-    void start() {
-        const Stopwatch watch;
-        child_.emplace();
-        Attempt failed;
-        if (auto inventory = converse<Inventory>(choice_, start_timeout_, failed)) {
-            starting_seconds_ += watch.seconds();
-            starting_bytes_ = child_->resident_bytes();
-            child_->usage();
-            inventory_ = std::move(*inventory);
-            return;
-        }
-        const std::string output =
-            failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
-        throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
-    }
-
-    // Sends a message and waits for its answer. If none comes, `attempt` says why, and the child is of no
-    // more use.
-    template <typename Answer>
-    std::optional<Answer> converse(const Message& question, double timeout, Attempt& attempt) {
-        child_->send(encode(question));
-        const auto* request = std::get_if<Request>(&question);
-        Phase phase = Phase::Start;
-        Trouble trouble{Trouble::Kind::Crash, phase, ""};
-        while (trouble.what.empty()) {
-            const double allowed = is_drivers(phase) ? timeout : std::max(timeout, min_host_timeout);
-            const bool hangs = request != nullptr && request->expects_hang && phase == Phase::Launch;
-            const Child::Event event = child_->wait(allowed, hangs ? known_hang_timeout : allowed);
-            std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
-            if (event.timed_out) {
-                trouble = hang(phase, *event.timed_out);
-            } else if (!event.line) {
-                trouble = {Trouble::Kind::Crash, phase, event.ending, event.signal};
-            } else if (!message) {
-                trouble = {Trouble::Kind::Crash, phase, "a garbled message"};
-            } else if (auto* answer = std::get_if<Answer>(&*message)) {
-                return std::move(*answer);
-            } else if (const auto* refusal = std::get_if<Refusal>(&*message)) {
-                throw UserError(refusal->message);
-            } else if (const auto* generated = std::get_if<GeneratedSource>(&*message)) {
-                attempt.source = generated->source;
-            } else if (const auto* entered = std::get_if<Phase>(&*message)) {
-                phase = *entered;
-            }
-        }
-        if (!is_drivers(phase))
-            trouble.kind = phase == Phase::Offline ? Trouble::Kind::Offline : Trouble::Kind::Internal;
-        attempt.trouble = trouble;
-        attempt.driver_output = child_->take_output();
-        return std::nullopt;
-    }
-
+    const Catalogue& catalogue_;
     DeviceChoice choice_;
     double start_timeout_;
-    std::optional<Child> child_;
+    std::unique_ptr<Session> session_;
     double starting_seconds_ = 0;
-    size_t starting_bytes_ = 0;
-    Inventory inventory_;
 };
 
 class InProcessWorker : public Worker, private Observer {
@@ -136,7 +76,8 @@ class InProcessWorker : public Worker, private Observer {
     Attempt attempt(const Request& request, double /*timeout*/) override {
         if (workers_are_stopped()) throw Stopped();
         open();
-        Attempt attempt = engine_->attempt(request, *this);
+        Attempt attempt =
+            in_turns(request, [this](const Request& rest) { return engine_->attempt(rest, *this); });
         Usage usage;
         usage.observe(getpid());
         excuse_if_short(attempt, usage);
@@ -162,8 +103,34 @@ void stop_workers() { stopping = true; }
 void let_workers_run() { stopping = false; }
 bool workers_are_stopped() { return stopping; }
 
-std::unique_ptr<Worker> process_worker(const DeviceChoice& choice, double start_timeout) {
-    return std::make_unique<ProcessWorker>(choice, start_timeout);
+Attempt in_turns(const Request& request, const std::function<Attempt(const Request&)>& run) {
+    const std::vector<uint32_t>& members = request.pack.members;
+    Attempt whole = run(request);
+    while (whole.spoils_worker && !whole.trouble && !whole.results.empty() &&
+           whole.results.size() < members.size()) {
+        Request rest = request;
+        rest.pack.members.assign(members.begin() + std::ssize(whole.results), members.end());
+        Attempt turn = run(rest);
+        for (Result& result : whole.results) {
+            if (result.outcome != Status::Pass && result.driver_output.empty())
+                result.driver_output = whole.driver_output;
+        }
+        turn.results.insert(turn.results.begin(), whole.results.begin(), whole.results.end());
+        turn.seconds += whole.seconds;
+        for (size_t activity = 0; activity < turn.profile.size(); ++activity)
+            turn.profile[activity] += whole.profile[activity];
+        whole = std::move(turn);
+    }
+    return whole;
+}
+
+Inventory list_devices(const DeviceChoice& choice, double timeout) {
+    return start_session(choice, timeout)->inventory();
+}
+
+std::unique_ptr<Worker> process_worker(const Catalogue& catalogue, const DeviceChoice& choice,
+                                       double start_timeout) {
+    return std::make_unique<ProcessWorker>(catalogue, choice, start_timeout);
 }
 
 std::unique_ptr<Worker> in_process_worker(const Catalogue& catalogue, const DeviceChoice& choice) {

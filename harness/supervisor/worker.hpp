@@ -4,7 +4,7 @@
 
 namespace clcheck {
 
-// The seconds that a launch gets if its request expects a hang.
+// The seconds that a launch or a host case's call gets if its request accepts a hang there.
 constexpr double known_hang_timeout = 5;
 
 Trouble hang(Phase phase, double seconds);
@@ -28,8 +28,15 @@ class Worker {
     virtual Attempt attempt(const Request& request, double timeout) = 0;
 };
 
+// Runs the request, and again for the members that are left whenever a host case has spoilt the worker.
+Attempt in_turns(const Request& request, const std::function<Attempt(const Request&)>& run);
+
+// Asks a worker process. Throws UserError if there is no device.
+Inventory list_devices(const DeviceChoice& choice, double timeout);
+
 // A process of its own, started again after every crash, hang or error that may have spoilt the driver.
-std::unique_ptr<Worker> process_worker(const DeviceChoice& choice, double start_timeout);
+std::unique_ptr<Worker> process_worker(const Catalogue& catalogue, const DeviceChoice& choice,
+                                       double start_timeout);
 
 // No isolation and no deadline: for debuggers and sanitizers.
 std::unique_ptr<Worker> in_process_worker(const Catalogue& catalogue, const DeviceChoice& choice);

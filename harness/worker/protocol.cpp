@@ -17,6 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folde
                                    known_mismatches, earlier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneratedSource, source)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calling, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trouble, kind, phase, what, build_log, cause)
 
@@ -25,6 +26,7 @@ static void to_json(Json& json, const Attempt& attempt) {
             {"seconds", attempt.seconds},
             {"reproducer", attempt.reproducer},
             {"profile", attempt.profile}};
+    if (attempt.spoils_worker) json["spoils_worker"] = true;
     if (attempt.trouble) json["trouble"] = *attempt.trouble;
 }
 
@@ -33,6 +35,7 @@ static void from_json(const Json& json, Attempt& attempt) {
     json.at("reproducer").get_to(attempt.reproducer);
     json.at("seconds").get_to(attempt.seconds);
     json.at("profile").get_to(attempt.profile);
+    attempt.spoils_worker = json.value("spoils_worker", false);
     if (json.contains("trouble")) attempt.trouble = json["trouble"].get<Trouble>();
 }
 

@@ -14,13 +14,18 @@ struct GeneratedSource {
     std::string source;
 };
 
+struct Calling {
+    std::string function;
+};
+
 // A UserError in the worker.
 struct Refusal {
     std::string message;
 };
 
 // The supervisor sends a DeviceChoice, which an Inventory answers, and then Requests, which Attempts answer.
-using Message = std::variant<DeviceChoice, Request, Inventory, Phase, GeneratedSource, Attempt, Refusal>;
+using Message =
+    std::variant<DeviceChoice, Request, Inventory, Phase, GeneratedSource, Attempt, Refusal, Calling, Result>;
 
 // With its line end.
 std::string encode(const Message& message);

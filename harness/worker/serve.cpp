@@ -38,6 +38,8 @@ class Channel : public Observer {
 
     void enter(Phase phase) override { send(phase); }
     void generated(const std::string& source) override { send(GeneratedSource{source}); }
+    void calling(std::string_view function) override { send(Calling{std::string(function)}); }
+    void finished(const Result& result) override { send(result); }
 
   private:
     Descriptor socket_{channel_descriptor};
@@ -60,7 +62,10 @@ void serve(const Catalogue& catalogue) {
         Engine engine(catalogue, channel.receive<DeviceChoice>());
         channel.send(engine.inventory());
         while (true) {
-            const Attempt attempt = engine.attempt(channel.receive<Request>(), channel);
+            const Request request = channel.receive<Request>();
+            Attempt attempt = engine.attempt(request, channel);
+            for (Result& result : attempt.results)
+                result.is_host_case = catalogue.group(request.pack.group).is_host;
             std::fflush(nullptr);
             channel.send(attempt);
         }

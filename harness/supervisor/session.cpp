@@ -1,0 +1,115 @@
+#include "harness/supervisor/session.hpp"
+
+#include <utility>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+#include "harness/supervisor/environment.hpp"
+#include "harness/supervisor/shortage.hpp"
+#include "harness/supervisor/worker.hpp"
+
+namespace clcheck {
+namespace {
+
+// clcheck's own phases are not the driver's to answer for, but they must not block a run either.
+constexpr double min_own_timeout = 600;
+constexpr size_t max_resident_bytes = size_t{640} << 20;
+
+bool has_short_deadline(const Message& question, Phase phase, const std::string& call) {
+    const auto* request = std::get_if<Request>(&question);
+    if (request == nullptr || !request->accepts_hang || (phase != Phase::Launch && phase != Phase::Host))
+        return false;
+    Trouble hung = hang(phase, known_hang_timeout);
+    hung.call = call;
+    return request->accepts_hang(hung);
+}
+
+bool is_complete(const Attempt& attempt, const Request& request) {
+    const size_t results = attempt.results.size();
+    const size_t members = request.pack.members.size();
+    return request.task != Request::Task::Run || results == members ||
+           (attempt.spoils_worker && results > 0 && results < members);
+}
+
+}  // namespace
+
+Session::Session(const DeviceChoice& choice, double timeout) {
+    child_.emplace(choice.with_cache ? cache_variables(cache_.emplace().path()) : Variables());
+    Attempt failed;
+    std::optional<Inventory> inventory = converse<Inventory>(choice, timeout, failed);
+    if (!inventory) {
+        const std::string output =
+            failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
+        throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
+    }
+    starting_bytes_ = child_->resident_bytes();
+    child_->usage();
+    inventory_ = std::move(*inventory);
+}
+
+bool Session::is_bloated() const {
+    return child_->resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_);
+}
+
+Attempt Session::attempt(const Request& request, double timeout) {
+    child_->take_output();
+    Attempt attempt;
+    if (std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt)) {
+        answer->source = std::move(attempt.source);
+        answer->driver_output = child_->take_output();
+        if (answer->results.size() < attempt.results.size()) answer->results = std::move(attempt.results);
+        attempt = std::move(*answer);
+    }
+    if (!attempt.trouble && !is_complete(attempt, request)) {
+        attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
+        attempt.results.clear();
+    }
+    excuse_if_short(attempt, child_->usage());
+    if (attempt.spoils_worker || (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)))
+        is_sound_ = false;
+    return attempt;
+}
+
+// Sends a message and waits for its answer. If none comes, `attempt` says why.
+template <typename Answer>
+std::optional<Answer> Session::converse(const Message& question, double timeout, Attempt& attempt) {
+    const bool was_sound = std::exchange(is_sound_, false);
+    child_->send(encode(question));
+    Phase phase = Phase::Start;
+    std::string call;
+    Trouble trouble{Trouble::Kind::Crash, phase, ""};
+    while (trouble.what.empty()) {
+        const double allowed = is_drivers(phase) ? timeout : std::max(timeout, min_own_timeout);
+        const Child::Event event =
+            child_->wait(allowed, has_short_deadline(question, phase, call) ? known_hang_timeout : allowed);
+        std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
+        if (event.timed_out) {
+            trouble = hang(phase, *event.timed_out);
+        } else if (!event.line) {
+            trouble = {Trouble::Kind::Crash, phase, event.ending, event.signal};
+        } else if (!message) {
+            trouble = {Trouble::Kind::Crash, phase, "a garbled message"};
+        } else if (auto* answer = std::get_if<Answer>(&*message)) {
+            is_sound_ = was_sound;
+            return std::move(*answer);
+        } else if (const auto* refusal = std::get_if<Refusal>(&*message)) {
+            throw UserError(refusal->message);
+        } else if (const auto* generated = std::get_if<GeneratedSource>(&*message)) {
+            attempt.source = generated->source;
+        } else if (const auto* calling = std::get_if<Calling>(&*message)) {
+            call = calling->function;
+        } else if (auto* finished = std::get_if<Result>(&*message)) {
+            attempt.results.push_back(std::move(*finished));
+        } else if (const auto* entered = std::get_if<Phase>(&*message)) {
+            phase = *entered;
+        }
+    }
+    if (!is_drivers(phase))
+        trouble.kind = phase == Phase::Offline ? Trouble::Kind::Offline : Trouble::Kind::Internal;
+    if (phase == Phase::Host) trouble.call = call;
+    attempt.trouble = trouble;
+    attempt.driver_output = child_->take_output();
+    return std::nullopt;
+}
+
+}  // namespace clcheck

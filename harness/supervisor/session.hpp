@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/supervisor/child.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace clcheck {
+
+// The talk with one worker process, which is killed with this object.
+class Session {
+  public:
+    // Throws UserError if the driver gives no device.
+    Session(const DeviceChoice& choice, double timeout);
+
+    const Inventory& inventory() const { return inventory_; }
+    bool has_cache() const { return cache_.has_value(); }
+    Attempt attempt(const Request& request, double timeout);
+    // False after a crash, a hang or an error that may have spoilt the driver.
+    bool is_sound() const { return is_sound_; }
+    // Its driver leaks.
+    bool is_bloated() const;
+
+  private:
+    template <typename Answer>
+    std::optional<Answer> converse(const Message& question, double timeout, Attempt& attempt);
+
+    std::optional<TemporaryFolder> cache_;
+    std::optional<Child> child_;
+    size_t starting_bytes_ = 0;
+    bool is_sound_ = true;
+    Inventory inventory_;
+};
+
+}  // namespace clcheck
