@@ -9,12 +9,22 @@ install(FILES README.md LICENSE TYPE DOC)
 install(FILES packaging/clcheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME clcheck)
 
-# Only what a suite needs is installed, so only that has to stay as it is.
+# Only what a suite needs is installed, so only that has to stay as it is. A name in these lists is a promise.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/clcheck)
-install(DIRECTORY harness/base harness/values harness/catalogue harness/steps harness/rows harness/teams
-  DESTINATION ${headers}/harness FILES_MATCHING PATTERN *.hpp REGEX "/(json|lines|lock)\\.hpp$" EXCLUDE)
-install(FILES harness/cli/main.hpp DESTINATION ${headers}/harness/cli)
-install(FILES test_conformance/suites.hpp DESTINATION ${headers}/test_conformance)
+function(install_headers folder)
+  foreach(name IN LISTS ARGN)
+    install(FILES ${folder}/${name}.hpp DESTINATION ${headers}/${folder})
+  endforeach()
+endfunction()
+install_headers(harness/base error files profile stopwatch text)
+install_headers(harness/catalogue capabilities group procedure trial)
+install_headers(harness/rows approximation call coarse leeway overload reference row row_group sampler screening
+  search sweep table tuples variants)
+install_headers(harness/steps expressions kernel step)
+install_headers(harness/teams stage team team_kernel)
+install_headers(harness/values accuracy allowed column floating inputs precise random real scalar types)
+install_headers(harness/cli main)
+install_headers(test_conformance suites)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/clcheck)
 set_target_properties(clcheck_harness PROPERTIES EXPORT_NAME harness)

@@ -1,5 +1,6 @@
 """What earlier releases have stored or promised. The fixtures gain files and ids, and never lose any."""
 
+import hashlib
 import json
 import shutil
 from itertools import product
@@ -22,6 +23,14 @@ def test_every_case_id_stays(clcheck):
     listed = set(clcheck.list("--level", "exhaustive"))
     assert not promised - listed
     assert not listed - promised, "add the new ids with scripts/case_ids.py"
+
+
+def test_first_edition_is_the_first_release(clcheck):
+    """A new case gets a later edition. These two numbers never change."""
+    ids = sorted(clcheck.list("--edition", 1, "--level", "exhaustive"))
+    assert len(ids) == 146041
+    digest = hashlib.sha256("\n".join(ids).encode()).hexdigest()
+    assert digest == "56dc48b720150d9d55d3ed34b5b4de2c67619dc10b0ff36d47e279baf8a0eb57"
 
 
 def test_results_open_whole(clcheck):

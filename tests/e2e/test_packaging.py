@@ -46,13 +46,42 @@ def test_driver_shares_the_allocator_but_not_the_standard_library(clcheck):
     assert ("malloc" in exported) == ("malloc" in defined)
 
 
-def test_vendor_builds_a_suite_outside_the_tree(clcheck, prefix, tmp_path):
+def test_installed_headers_include_only_each_other(prefix):
+    headers = prefix / "include/clcheck"
+    included = {name for header in headers.rglob("*.hpp") for name in re.findall('#include "(.*)"', header.read_text())}
+    assert included and [name for name in included if not (headers / name).exists()] == []
+
+
+def build_against(clcheck, prefix, source):
+    """Builds a project of its own into the folder `own`."""
     # Libraries that were built with a sanitizer link only with it.
     toolchain = re.findall("(?m)^CMAKE_CXX_(?:COMPILER|FLAGS):.*", (CLCHECK.parent / "CMakeCache.txt").read_text())
-    for step in (["-S", ROOT / "examples/vendor_suite", "-B", "own", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}",
+    for step in (["-S", ROOT / source, "-B", "own", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}",
                   *(f"-D{setting}" for setting in toolchain)], ["--build", "own"]):
         built = clcheck.execute(["cmake", *step])
         assert built.code == 0, built
+
+
+def test_suite_of_the_first_release_still_builds_and_judges(clcheck, prefix, tmp_path):
+    build_against(clcheck, prefix, "tests/fixtures/suite-1")
+
+    def statuses(*selectors, faults=()):
+        out = clcheck.new_path("out")
+        run = clcheck.execute([tmp_path / "own/frozen", *selectors, "--repro-seconds", 0, "--out", out], out,
+                              faults=faults)
+        return {(case.split(".")[1], status) for case, status in run.statuses.items()}
+
+    slips = {"hadd": (r"\bhadd\(", "rhadd("), "mirror": ("size - 1 - lid", "lid"), "counter": ("_inc", "_dec"),
+             "greeting": ("%d", "%d!"), "twice": (r"\* factor", "+ factor"), "stepped": ("11u", "12u"),
+             "observing": ("FACTOR", "5"), "streaming": ("9u", "8u")}
+    assert statuses("*.buffer") == {("absent", "Skip"), *((function, "Pass") for function in (
+        *slips, "quotient", "reversed", "isnan", "sqrt", "native_sqrt"))}
+    assert statuses(*(f"{function}.uint.buffer" for function in slips),
+                    faults=[rewrite(*slip) for slip in slips.values()]) == {(function, "Fail") for function in slips}
+
+
+def test_vendor_builds_a_suite_outside_the_tree(clcheck, prefix, tmp_path):
+    build_against(clcheck, prefix, "examples/vendor_suite")
     case = "example.example_gray_code.uint4.buffer"
     for shift, claims, status in ((1, [], "Skip"), (1, ["cl_example_gray_code"], "Pass"),
                                   (2, ["cl_example_gray_code"], "Fail")):

@@ -6,48 +6,93 @@
 namespace clcheck {
 namespace {
 
-// Folds all that a device would be given, and all that it would be held to, into one number.
-class Fingerprint : public Runner {
-  public:
-    size_t group_limit(const std::string& /*kernel*/) override { return 64; }
-
-    std::vector<Bytes> observe(const Trial& /*trial*/) override { return {{}, {8, 0, 0, 0}}; }
-
-    void run(const Trial& trial) override {
-        for (const Trial::Buffer& buffer : trial.buffers) add_all(buffer.content);
-        for (const Check& check : trial.checks) {
-            // The oracle is slow, so a sample; an odd stride reaches every lane.
-            for (size_t index = check.first; index < check.first + check.count;
-                 index += check.count / 128 * 2 + 1) {
-                const Allowed allowed = check.expectation->allowed(index);
-                for (const Allowed::Range& range : allowed.ranges())
-                    add_all(std::array{range.low, range.high});
-            }
-        }
-        if (!trial.printout) return;
-        for (const Printout::Part& part : trial.printout->parts) add_all(part.pattern);
-    }
-
+struct Digest {
     template <typename List>
     void add_all(const List& list) {
         // As unsigned: char has a sign on some hosts only.
         for (const auto each : list)
             value = (std::rotl(value, 7) ^ std::make_unsigned_t<decltype(each)>(each)) * 0x100000001b3;
     }
+    void add(std::initializer_list<uint64_t> numbers) { add_all(numbers); }
+    // With its length, so that no entry can move to the next list unnoticed.
+    template <typename List>
+    void add_counted(const List& list) {
+        add({list.size()});
+        add_all(list);
+    }
 
     uint64_t value = 1;
 };
 
+// Folds all that a device would be given, and all that it would be held to, into two numbers.
+class Fingerprint : public Runner {
+  public:
+    size_t group_limit(const std::string& /*kernel*/) override { return 64; }
+
+    std::vector<Bytes> observe(const Trial& trial) override {
+        add_calls(trial);
+        return {{}, {8, 0, 0, 0}};
+    }
+
+    void run(const Trial& trial) override {
+        add_calls(trial);
+        add_places(trial);
+        for (const Trial::Buffer& buffer : trial.buffers) values.add_all(buffer.content);
+        for (const Check& check : trial.checks) {
+            // The oracle is slow, so a sample; an odd stride reaches every lane.
+            for (size_t index = check.first; index < check.first + check.count;
+                 index += check.count / 128 * 2 + 1) {
+                const Allowed allowed = check.expectation->allowed(index);
+                for (const Allowed::Range& range : allowed.ranges()) values.add({range.low, range.high});
+            }
+        }
+        if (!trial.printout) return;
+        for (const Printout::Part& part : trial.printout->parts) values.add_all(part.pattern);
+    }
+
+    // Sources, inputs and allowed results.
+    Digest values;
+    // Build options, buffers, launches and their arguments, and which bytes are judged.
+    Digest calls;
+
+  private:
+    void add_calls(const Trial& trial) {
+        for (const Trial::Buffer& buffer : trial.buffers) calls.add({buffer.content.size(), buffer.written});
+        calls.add_counted(trial.at_page_ends);
+        for (const Launch& launch : trial.launches) {
+            calls.add_counted(launch.kernel);
+            for (const auto& sizes : {launch.global, launch.local, launch.offset}) calls.add_counted(sizes);
+            calls.add({launch.queue, launch.arguments.size()});
+            for (const Argument& argument : launch.arguments) {
+                calls.add({argument.index()});
+                if (const auto* buffer = std::get_if<BufferHandle>(&argument)) calls.add({buffer->index});
+                if (const auto* local = std::get_if<LocalBytes>(&argument)) calls.add({local->size});
+                if (const auto* bytes = std::get_if<Bytes>(&argument)) calls.add_counted(*bytes);
+            }
+        }
+    }
+
+    void add_places(const Trial& trial) {
+        for (const Check& check : trial.checks) calls.add({check.buffer, check.offset, check.count});
+        for (const Fence& fence : trial.fences) calls.add({fence.buffer, fence.offset, fence.size});
+        for (const Chain& chain : trial.chains)
+            calls.add({chain.buffer, chain.offset, chain.links, chain.first.bits, chain.last.value_or(0)});
+        if (trial.premise) calls.add({trial.premise->buffer, trial.premise->value});
+    }
+};
+
 struct Expected {
     const char* suite;
-    uint64_t fingerprint;
+    uint64_t values;
+    uint64_t calls;
 
     friend std::ostream& operator<<(std::ostream& out, const Expected& each) { return out << each.suite; }
 };
 
 class SameSeed : public testing::TestWithParam<Expected> {};
 
-// Whoever changes a suite's kernels or inputs changes its number here. A compiler or a host must not.
+// Whoever changes a suite's kernels, inputs or launches changes its numbers here. A compiler or a host must
+// not.
 TEST_P(SameSeed, GivesTheSameInputsAndAllowedResultsEverywhere) {
     Capabilities device = plain_device();
     device.api_version = device.language = 300;
@@ -60,6 +105,7 @@ TEST_P(SameSeed, GivesTheSameInputsAndAllowedResultsEverywhere) {
     std::set<std::string> seen;
     for (const CaseRef place : selected(text("{}.*.*.*", GetParam().suite), Level::Full)) {
         const Group& group = catalogue().group(place.group);
+        if (group.is_host) continue;
         const Case& member = catalogue()[place];
         const IdParts id = parts_of(member.id);
         // Each function and each variant once, and every type now and then.
@@ -67,24 +113,39 @@ TEST_P(SameSeed, GivesTheSameInputsAndAllowedResultsEverywhere) {
             seen.insert(group.families_of(member).front()).second || seen.emplace(id[3]).second;
         if ((!is_new && !Random(0, member.id).one_in(100)) || !group.lacks(member, device).empty()) continue;
         const Program program = group.program(std::array{&member}, {device, Level::Quick, 7});
-        fingerprint.add_all(program.source);
+        fingerprint.values.add_all(program.source);
+        fingerprint.calls.add_counted(program.options);
         program.run(fingerprint);
-        RecordProperty(member.id, text("{:x}", fingerprint.value));
+        RecordProperty(member.id, text("{:x} {:x}", fingerprint.values.value, fingerprint.calls.value));
     }
-    EXPECT_EQ(text("{:#018x}", fingerprint.value), text("{:#018x}", GetParam().fingerprint));
+    const auto written = [](uint64_t values, uint64_t calls) {
+        return text("{{\"{}\", {:#018x}, {:#018x}}}", GetParam().suite, values, calls);
+    };
+    EXPECT_EQ(written(fingerprint.values.value, fingerprint.calls.value),
+              written(GetParam().values, GetParam().calls));
 }
 
 const std::vector<Expected> expected = {
-    {"address_spaces", 0x8856227aa42afad9}, {"async_copy", 0x866bde872445ed3f},
-    {"atomics", 0x1d48424be71c9eb1},        {"barriers", 0x830f44a4b146d395},
-    {"common", 0xa1561aabf9b014ef},         {"conversions", 0xd1df484a19ae8a41},
-    {"geometric", 0x44f4325f907beac7},      {"idioms", 0x0f8ae23fd0901397},
-    {"integer", 0x007d85c67db3a750},        {"math", 0x83009cef3655a78a},
-    {"operators", 0x1a7dc93a5496ef2c},      {"printf", 0x505cb27f8181ebf3},
-    {"programs", 0x6c185b601312fd51},       {"reductions", 0x52589834d9ffcf38},
-    {"relational", 0x87fc30bb2d681a57},     {"sub_group", 0xcd7a15885a826b41},
-    {"vectors", 0x1192b4c8f376c5e2},        {"vload_vstore", 0xb99955346caaf432},
-    {"work_group", 0xc73c3afa27864773},     {"work_items", 0xef57045974c7244a},
+    {"address_spaces", 0x8856227aa42afad9, 0xc1b59dd92a2a3e68},
+    {"async_copy", 0x866bde872445ed3f, 0x750f003333feb944},
+    {"atomics", 0x1d48424be71c9eb1, 0x5dedf104841fd4d0},
+    {"barriers", 0x830f44a4b146d395, 0xb34de66382205a79},
+    {"common", 0xa1561aabf9b014ef, 0x2d163738bd2bc3fd},
+    {"conversions", 0xd1df484a19ae8a41, 0xe2ac1a60d9e56d32},
+    {"geometric", 0x44f4325f907beac7, 0xf0d94290add9a7e1},
+    {"idioms", 0x0f8ae23fd0901397, 0xe1274757eba5f2f4},
+    {"integer", 0x007d85c67db3a750, 0x13680726c4b95857},
+    {"math", 0x83009cef3655a78a, 0xa2090bca9640e0aa},
+    {"operators", 0x1a7dc93a5496ef2c, 0x4aacd7db2f8570af},
+    {"printf", 0x505cb27f8181ebf3, 0x03a5cfe02d2c9b7a},
+    {"programs", 0x6c185b601312fd51, 0x3fbcb0a428ba2f6e},
+    {"reductions", 0x52589834d9ffcf38, 0x61916d4f012c12b1},
+    {"relational", 0x87fc30bb2d681a57, 0x1f2d85e3d4037c7e},
+    {"sub_group", 0xcd7a15885a826b41, 0xa84e2f7132d08280},
+    {"vectors", 0x1192b4c8f376c5e2, 0x422464ecdf9e6e82},
+    {"vload_vstore", 0xb99955346caaf432, 0x5676c7ede790bb22},
+    {"work_group", 0xc73c3afa27864773, 0x8df29d0f61186c7c},
+    {"work_items", 0xef57045974c7244a, 0xb28b791b0015ecfd},
 };
 
 INSTANTIATE_TEST_SUITE_P(Suites, SameSeed, testing::ValuesIn(expected),

@@ -3,7 +3,7 @@
 #include "harness/base/files.hpp"
 #include "harness/base/text.hpp"
 #include "harness/gate/known_bugs.hpp"
-#include "harness/worker/judge.hpp"
+#include "harness/judge/judge.hpp"
 
 #include "tests/unit/support.hpp"
 

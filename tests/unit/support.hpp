@@ -71,9 +71,10 @@ inline std::string probe(const std::string& selector, const std::function<void(c
     const Capabilities device = plain_device();
     std::string source;
     for (const CaseRef place : selected(selector, Level::Quick, from)) {
-        if (!from.group(place.group).lacks(from[place], device).empty()) continue;
+        const Group& group = from.group(place.group);
+        if (group.is_host || !group.lacks(from[place], device).empty()) continue;
         const std::array members = {&from[place]};
-        const Program program = from.group(place.group).program(members, {device, Level::Quick, 1});
+        const Program program = group.program(members, {device, Level::Quick, 1});
         ProbingRunner runner(visit);
         program.run(runner);
         source += program.source;

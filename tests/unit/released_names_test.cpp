@@ -1,0 +1,51 @@
+#include "harness/base/text.hpp"
+#include "tests/unit/support.hpp"
+
+namespace clcheck {
+namespace {
+
+// The newer cases that a selector of one released name would start to pick.
+std::vector<std::string> usurpers(const Catalogue& from) {
+    std::set<std::string> released;
+    std::vector<std::string> found;
+    for (const bool is_newer : {false, true}) {
+        for (const auto& group : from.groups()) {
+            for (const Case& member : group->cases) {
+                if ((member.edition > 1) != is_newer) continue;
+                const IdParts id = parts_of(member.id);
+                std::vector<std::string> names = group->families_of(member);
+                names.insert(names.end(), id.begin(), is_newer ? id.end() : id.begin() + 2);
+                for (const std::string& name : names) {
+                    if (!is_newer) released.insert(lower_case(name));
+                    if (is_newer && released.contains(lower_case(name)))
+                        found.push_back(member.id + ": " + name);
+                }
+            }
+        }
+    }
+    return found;
+}
+
+TEST(ReleasedNames, AreNoPartOfANewerCase) { EXPECT_EQ(usurpers(catalogue()), std::vector<std::string>{}); }
+
+TEST(ReleasedNames, AreFoundInAnyPartAndLetterCase) {
+    struct Listed : Group {
+        std::string lacks(const Case&, const Capabilities&) const override { return {}; }
+        Program program(std::span<const Case* const>, const Context&) const override { return {}; }
+        std::vector<VectorType> scaffolding(const Case&) const override { return {}; }
+    };
+    auto older = std::make_unique<Listed>();
+    older->families = {"limits"};
+    older->cases = {{.id = "common.clamp.int.buffer"}};
+    auto newer = std::make_unique<Listed>();
+    for (const char* id : {"a.b.int.buffer", "a.b.c.CLAMP", "a.b.Common.d", "a.limits.c.d"})
+        newer->cases.push_back({.id = id, .edition = 2});
+    Catalogue both;
+    both.add(std::move(older));
+    both.add(std::move(newer));
+    EXPECT_EQ(usurpers(both), (std::vector<std::string>{"a.b.c.CLAMP: CLAMP", "a.b.Common.d: Common",
+                                                        "a.limits.c.d: limits"}));
+}
+
+}  // namespace
+}  // namespace clcheck
