@@ -20,7 +20,7 @@ include(cmake/embed.cmake)
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(clcheck_harness STATIC ${harness_sources})
 target_include_directories(clcheck_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-file(GLOB_RECURSE harness_assets CONFIGURE_DEPENDS harness/*.c harness/*.sh harness/*.html harness/*.css harness/*.js)
+file(GLOB_RECURSE harness_assets CONFIGURE_DEPENDS harness/*.c harness/*.h harness/*.sh harness/*.html harness/*.css harness/*.js)
 clcheck_embed(clcheck_harness asset_file ${harness_assets})
 target_compile_features(clcheck_harness PUBLIC cxx_std_20)
 # A fused multiply-add would change a reference's rounding from one host to the next.

@@ -26,7 +26,11 @@ Catalogue standard_catalogue() {
                            add_address_spaces,
                            add_barriers,
                            add_idioms,
-                           add_programs})
+                           add_programs,
+                           add_platform,
+                           add_buffers,
+                           add_events,
+                           add_builds})
         add(catalogue);
     return catalogue;
 }

@@ -28,6 +28,10 @@ void add_idioms(Catalogue& catalogue);
 void add_page_ends(Catalogue& catalogue);
 // After the suites whose rows it uses.
 void add_programs(Catalogue& catalogue);
+void add_builds(Catalogue& catalogue);
+void add_events(Catalogue& catalogue);
+void add_buffers(Catalogue& catalogue);
+void add_platform(Catalogue& catalogue);
 
 Catalogue standard_catalogue();
 

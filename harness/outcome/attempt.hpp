@@ -25,7 +25,7 @@ constexpr bool is_drivers(Phase phase) {
 struct Trouble;
 
 struct Request {
-    // The last two run nothing, and answer with a reproducer's function: one that only builds, or one with
+    // The last two run nothing, and answer with a block of a reproducer: one that only builds, or one with
     // the trials.
     enum class Task : uint8_t { Run, WriteBuild, WriteTrials };
 

@@ -5,8 +5,8 @@
 
 #include "harness/base/text.hpp"
 #include "harness/reports/console.hpp"
+#include "harness/reproducer/c_program.hpp"
 #include "harness/reproducer/reduce.hpp"
-#include "harness/reproducer/reproducer_writer.hpp"
 
 namespace clcheck {
 namespace {
@@ -18,7 +18,7 @@ std::string c_comment(const std::string& lines) {
 }
 
 std::string c_file(const Result& failure, const RunRecord& record, const Request& request,
-                   const std::string& function) {
+                   const std::vector<std::string>& blocks) {
     // The whole program gets what each of its phases had.
     const double deadline =
         failure.outcome == Status::Timeout ? record.options.timeout : 4 * record.options.timeout;
@@ -28,9 +28,8 @@ std::string c_file(const Result& failure, const RunRecord& record, const Request
         text("Written by clcheck {} for {}.\nCut down to {}; run_case() is at the end of this file.\n\n{}",
              record.version, describe(record.device), counted(request.pack.members.size(), "case"),
              explain(plain));
-    return text("{}\n{}\nconst char device_name[] = {};\nconst unsigned deadline_seconds = {};\n\n{}",
-                c_comment(about), asset_file("reproducer.c"), c_string(record.device.name),
-                std::max(5.0, std::ceil(deadline)), function);
+    return c_comment(about) + "\n" +
+           c_program(record.device, blocks, static_cast<unsigned>(std::max(10.0, std::ceil(deadline))));
 }
 
 // Empty if the failure does not show again in time.
@@ -48,12 +47,27 @@ std::string write_one(const Path& folder, const Result& failure, const RunRecord
     request->task =
         failure.phase == name_of(Phase::Build) ? Request::Task::WriteBuild : Request::Task::WriteTrials;
     request->subject = place.member;
-    const Attempt written = run(*request);
-    if (written.reproducer.empty()) return {};
+    std::vector<std::string> blocks;
+    // Each by itself, since writing one builds its program, and the driver may die of the next.
+    for (const Pack& pack : request->earlier) {
+        blocks.push_back(run({pack,
+                              options.level,
+                              options.seed,
+                              {{}, {}, true},
+                              "",
+                              Request::Task::WriteTrials,
+                              UINT32_MAX})
+                             .reproducer);
+    }
+    Request last = *request;
+    last.earlier.clear();
+    const Attempt written = run(last);
+    blocks.push_back(written.reproducer);
+    if (std::ranges::count(blocks, "") > 0) return {};
     const std::string stem = "repro/" + failure.id;
     make_folder(folder / "repro");
-    write_file(folder / (stem + ".c"), c_file(failure, record, *request, written.reproducer));
-    write_file(folder / (stem + ".cl"), written.source);
+    write_file(folder / (stem + ".c"), c_file(failure, record, *request, blocks));
+    if (!written.source.empty()) write_file(folder / (stem + ".cl"), written.source);
     return stem + ".c";
 }
 

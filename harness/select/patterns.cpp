@@ -97,11 +97,4 @@ Patterns::Suspects Patterns::suspects_among(const std::vector<std::string_view>&
     return suspects;
 }
 
-std::string Patterns::expression() const {
-    std::vector<std::string> groups;
-    groups.reserve(alternations_.size());
-    for (const auto& each : alternations_) groups.push_back(text("(?:{})", each->pattern()));
-    return join(groups, "|");
-}
-
 }  // namespace clcheck

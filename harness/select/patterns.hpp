@@ -22,8 +22,6 @@ class Patterns {
     static Patterns read(const std::vector<std::string>& files);
 
     bool matches(std::string_view name) const;
-    // One expression that matches the same.
-    std::string expression() const;
 
     // Of those that were read from files: the ones that match none of the names, and all of them, each with
     // its file and line.

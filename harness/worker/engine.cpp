@@ -10,17 +10,18 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/catalogue/extensions.hpp"
-#include "harness/reproducer/reproducer_writer.hpp"
+#include "harness/reproducer/trial_writer.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/choose_device.hpp"
 #include "harness/worker/executor.hpp"
+#include "harness/worker/host_runner.hpp"
 #include "harness/worker/isolation.hpp"
+#include "harness/worker/opencl.hpp"
 
 namespace clcheck {
 namespace {
 
 constexpr size_t max_excerpt_bytes = 4096;
-constexpr size_t max_log_bytes = 8192;
 
 // Remembers the phase, and undoes what a CPU driver may leave in this thread's floating-point state.
 class PhaseKeeper : public Observer {
@@ -38,6 +39,8 @@ class PhaseKeeper : public Observer {
         next_.enter(phase);
     }
     void generated(const std::string& source) override { next_.generated(source); }
+    void calling(std::string_view function) override { next_.calling(function); }
+    void finished(const Result& result) override { next_.finished(result); }
 
     Phase phase = Phase::Start;
 
@@ -53,19 +56,12 @@ void refuse_untestable(const Capabilities& device) {
     if (!device.little_endian) refuse("it is big-endian, and the host is not");
 }
 
-Trouble trouble_from(const cl::Error& error, Phase phase) {
-    Trouble trouble{Trouble::Kind::ApiError, phase, describe(error)};
-    if (error.err() == CL_BUILD_PROGRAM_FAILURE || error.err() == CL_COMPILE_PROGRAM_FAILURE ||
-        error.err() == CL_LINK_PROGRAM_FAILURE)
+Trouble trouble_from(const ApiFailure& failure, Phase phase) {
+    Trouble trouble{Trouble::Kind::ApiError, phase, failure.what(), "", failure.build_log};
+    if (failure.code == CL_BUILD_PROGRAM_FAILURE || failure.code == CL_COMPILE_PROGRAM_FAILURE ||
+        failure.code == CL_LINK_PROGRAM_FAILURE)
         trouble.kind = Trouble::Kind::BuildError;
-    if (error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_OUT_OF_HOST_MEMORY ||
-        error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        trouble.kind = Trouble::Kind::OutOfResources;
-    }
-    if (const auto* build = dynamic_cast<const cl::BuildError*>(&error)) {
-        for (const auto& [device, log] : build->getBuildLog())
-            trouble.build_log += printable(shortened(trim(log), max_log_bytes));
-    }
+    if (is_lack_of_resources(failure.code)) trouble.kind = Trouble::Kind::OutOfResources;
     return trouble;
 }
 
@@ -75,14 +71,14 @@ class Unobserved : public Observer {
 };
 
 // A misspelt option would fail every case.
-void try_build_options(const OpenDevice& device) {
+void try_build_options(OpenDevice& device) {
     Unobserved nobody;
     std::string why;
     try {
-        build(device, nobody, {"kernel void empty(global int* p) { *p = 0; }", "", {}, {}, true});
+        Executor(device, nobody, {"kernel void empty(global int* p) { *p = 0; }", "", {}, {}, true}).close();
         return;
-    } catch (const cl::Error& error) {
-        why = text("{}\n{}", describe(error), trouble_from(error, Phase::Build).build_log);
+    } catch (const ApiFailure& error) {
+        why = text("{}\n{}", error.what(), error.build_log);
     } catch (const OfflineFailure& failure) {
         why = failure.what();
     }
@@ -103,6 +99,7 @@ std::vector<Tally> execute(OpenDevice& device, Observer& observer, const Program
                 compiled.try_emplace(symptom, symptom).first->second);
     }
     program.run(executor);
+    executor.close();
     return std::move(executor.tallies);
 }
 
@@ -143,11 +140,15 @@ Engine::Engine(const Catalogue& catalogue, const DeviceChoice& choice) : catalog
         if (choice.list_only) return;
         Capabilities& chosen = inventory_.devices[inventory_.chosen];
         refuse_untestable(chosen);
+        const Capabilities claimed = chosen;
         chosen = on_route(chosen, choice.route);
-        device_ = std::make_unique<OpenDevice>(found.handles[inventory_.chosen], chosen, choice.route);
+        const auto [platform, device] = found.handles[inventory_.chosen];
+        device_ = std::make_unique<OpenDevice>(platform, device, claimed, chosen, choice.route);
         if (!chosen.build_options.empty()) try_build_options(*device_);
+    } catch (const ApiFailure& error) {
+        throw UserError(text("cannot open the device: {}", error.what()));
     } catch (const cl::Error& error) {
-        throw UserError("cannot open the device: " + describe(error));
+        throw UserError("cannot open the device: " + describe_return(error.what(), error.err()));
     }
 }
 
@@ -161,10 +162,10 @@ const std::string& Engine::canary_verdict(VectorType type, Observer& observer) {
         const Program program = canary(type, {device_->capabilities, Level::Smoke, 0});
         if (execute(*device_, observer, program).front().defect > Defect::Doubtful)
             entry->second = "goes wrong";
-    } catch (const cl::Error& error) {
+    } catch (const ApiFailure& error) {
         // A passing lack of resources would be given as the cause of every later failure.
         if (trouble_from(error, Phase::Launch).kind != Trouble::Kind::OutOfResources)
-            entry->second = "fails: " + describe(error);
+            entry->second = text("fails: {}", error.what());
     } catch (const OfflineFailure&) {
         entry->second.clear();
     }
@@ -185,20 +186,16 @@ std::string Engine::broken_scaffolding(const Group& group, const Case& member, O
 }
 
 std::string Engine::write_reproducer(const Request& request, const Program& program, Observer& observer) {
-    const std::string options = build_options(program, device_->capabilities);
-    const Recipe recipe =
-        device_->offline
-            ? Recipe{"spir-v", device_->offline->compile(program.source, options), without_language(options)}
-            : Recipe{device_->capabilities.route, program.source, options};
-    if (request.task == Request::Task::WriteBuild)
-        return reproducer_function(recipe, "    create_kernels();\n");
-    Executor built(*device_, observer, program);
     const std::vector<uint32_t>& members = request.pack.members;
-    ReproducerWriter writer(
-        static_cast<size_t>(std::ranges::find(members, request.subject) - members.begin()), built);
-    program.run(writer);
-    const std::optional<std::string> statements = writer.statements();
-    return statements ? reproducer_function(recipe, *statements) : "";
+    // It is never closed, as that may be what the driver dies of.
+    std::optional<Executor> built;
+    TrialWriter writer(
+        device_->opened, recipe_of(*device_, observer, program),
+        static_cast<size_t>(std::ranges::find(members, request.subject) - members.begin()),
+        [&]() -> Runner& { return built ? *built : built.emplace(*device_, observer, program); });
+    observer.enter(Phase::Generate);
+    request.task == Request::Task::WriteBuild ? writer.create_kernels() : program.run(writer);
+    return writer.finish();
 }
 
 void Engine::run_pack(const Request& request, Observer& observer, Attempt& attempt) {
@@ -206,6 +203,12 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     const std::vector<const Case*> members = members_of(group, request.pack);
 
     observer.enter(Phase::Generate);
+    if (const auto* host_group = dynamic_cast<const host::HostGroup*>(&group)) {
+        if (request.task == Request::Task::Run)
+            return run_host_pack(*device_, *host_group, request, observer, attempt);
+        attempt.reproducer = write_host_pack(*device_, *host_group, request);
+        return;
+    }
     const Program program = program_for(request, group, device_->capabilities);
     const auto listing = [&] {
         return text("// Build options: {}\n{}", build_options(program, device_->capabilities),
@@ -214,6 +217,7 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     if (request.task != Request::Task::Run) {
         observer.generated(attempt.source = listing());
         attempt.reproducer = write_reproducer(request, program, observer);
+        attempt.spoils_worker = true;
         return;
     }
     if (members.size() == 1)
@@ -282,7 +286,7 @@ Attempt Engine::attempt(const Request& request, Observer& observer) {
     Attempt attempt;
     try {
         run_translatable(request, keeper, attempt);
-    } catch (const cl::Error& error) {
+    } catch (const ApiFailure& error) {
         attempt.trouble = trouble_from(error, keeper.phase);
         if (attempt.trouble->kind == Trouble::Kind::BuildError && request.pack.members.size() == 1) {
             const Group& group = catalogue_.group(request.pack.group);
@@ -292,6 +296,8 @@ Attempt Engine::attempt(const Request& request, Observer& observer) {
         attempt.trouble = {Trouble::Kind::Offline, Phase::Offline, "an error", "", failure.what()};
     } catch (const UserError&) {
         throw;
+    } catch (const host::Lacks& lack) {
+        throw UserError("the device cannot run programs on this route: it " + lack.reason);
     } catch (const std::exception& error) {
         // One that escapes from the driver would end any other program.
         attempt.trouble = {is_drivers(keeper.phase) ? Trouble::Kind::Crash : Trouble::Kind::Internal,

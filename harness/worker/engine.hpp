@@ -6,7 +6,7 @@
 
 namespace clcheck {
 
-struct OpenDevice;
+class OpenDevice;
 
 // Loads the driver and runs packs on it. It lives in a worker process, or with --in-process in the only one.
 class Engine {

@@ -7,13 +7,15 @@
 
 namespace clcheck {
 
-// Builds a program, and runs and judges its trials. A driver's error is thrown as cl::Error.
+// Builds a program, and runs and judges its trials. A driver's error is thrown as ApiFailure.
 class Executor : public Runner {
   public:
     Executor(OpenDevice& device, Observer& observer, const Program& program);
     Executor(const Executor&) = delete;
     Executor& operator=(const Executor&) = delete;
-    ~Executor() override;
+
+    // Releases the program, which is the driver's work too.
+    void close();
 
     size_t group_limit(const std::string& kernel) override;
     void run(const Trial& trial) override;
@@ -24,16 +26,13 @@ class Executor : public Runner {
     std::vector<Tally> tallies;
 
   private:
-    cl::Kernel& kernel(const std::string& name);
-    cl::CommandQueue& queue(unsigned index);
-    void launch_all(const Trial& trial, const std::vector<cl::Buffer>& buffers);
-    void run_on_device(const Trial& trial);
+    void perform(const host::Sequence& steps) { run_or_throw(interpreter_, steps); }
+    std::vector<Bytes> run_on_device(const Trial& trial);
 
     OpenDevice& device_;
     Observer& observer_;
-    cl::Program program_;
-    std::map<std::string, cl::Kernel> kernels_;
-    std::vector<Bytes> after_;
+    host::Lowering lowering_;
+    Interpreter interpreter_;
     std::string printed_;
     // Some drivers compile again for each kernel and local size.
     std::set<std::pair<std::string, std::vector<size_t>>> launched_;

@@ -82,6 +82,27 @@ void read_routes(const cl::Device& handle, Capabilities& device) {
     }
 }
 
+// A query that the driver refuses counts as a no here, and fails in its own case.
+void read_abilities(const cl::Platform& platform, const cl::Device& handle, Capabilities& device) {
+    const auto add = [&](const char* ability, cl_device_info query, uint64_t bits) {
+        std::array<uint64_t, 32> answer{};
+        clGetDeviceInfo(handle(), query, sizeof answer, answer.data(), nullptr);
+        if ((answer[0] & bits) != 0) device.abilities.emplace(ability);
+    };
+    add("out-of-order queues", CL_DEVICE_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    add("native kernels", CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
+    add("sub-devices", CL_DEVICE_PARTITION_PROPERTIES, UINT64_MAX);
+    add("images", CL_DEVICE_IMAGE_SUPPORT, CL_TRUE);
+    if (device.api_version < 200) return;
+    add("shared virtual memory", CL_DEVICE_SVM_CAPABILITIES, UINT64_MAX);
+    add("queues on the device", CL_DEVICE_MAX_ON_DEVICE_QUEUES, UINT32_MAX);
+    cl_ulong resolution = 0;
+    if (device.api_version >= 210)
+        clGetPlatformInfo(platform(), CL_PLATFORM_HOST_TIMER_RESOLUTION, sizeof resolution, &resolution,
+                          nullptr);
+    if (resolution != 0) device.abilities.emplace("a host timer");
+}
+
 FloatingConfig floating_config(const cl::Device& device, cl_device_info query) {
     // A device without the type may refuse the query.
     cl_device_fp_config bits = 0;
@@ -146,43 +167,11 @@ Capabilities capabilities_of(const cl::Platform& platform, const cl::Device& han
         device.api_version >= 300 ? newer_info<cl_bool>(handle, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
                                   : device.api_version >= 200;
     read_routes(handle, device);
+    read_abilities(platform, handle, device);
     return device;
 }
 
 }  // namespace
-
-std::string describe(const cl::Error& error) {
-#define CLCHECK_NAMED(code) \
-    { code, #code " " }
-    static const std::map<cl_int, std::string_view> names = {
-        CLCHECK_NAMED(CL_DEVICE_NOT_AVAILABLE),
-        CLCHECK_NAMED(CL_COMPILER_NOT_AVAILABLE),
-        CLCHECK_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
-        CLCHECK_NAMED(CL_OUT_OF_RESOURCES),
-        CLCHECK_NAMED(CL_OUT_OF_HOST_MEMORY),
-        CLCHECK_NAMED(CL_BUILD_PROGRAM_FAILURE),
-        CLCHECK_NAMED(CL_COMPILE_PROGRAM_FAILURE),
-        CLCHECK_NAMED(CL_LINK_PROGRAM_FAILURE),
-        CLCHECK_NAMED(CL_INVALID_BINARY),
-        CLCHECK_NAMED(CL_INVALID_COMPILER_OPTIONS),
-        CLCHECK_NAMED(CL_INVALID_GLOBAL_OFFSET),
-        CLCHECK_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
-        CLCHECK_NAMED(CL_INVALID_VALUE),
-        CLCHECK_NAMED(CL_INVALID_COMMAND_QUEUE),
-        CLCHECK_NAMED(CL_INVALID_BUILD_OPTIONS),
-        CLCHECK_NAMED(CL_INVALID_PROGRAM_EXECUTABLE),
-        CLCHECK_NAMED(CL_INVALID_KERNEL_NAME),
-        CLCHECK_NAMED(CL_INVALID_ARG_SIZE),
-        CLCHECK_NAMED(CL_INVALID_ARG_VALUE),
-        CLCHECK_NAMED(CL_INVALID_KERNEL_ARGS),
-        CLCHECK_NAMED(CL_INVALID_WORK_GROUP_SIZE),
-        CLCHECK_NAMED(CL_INVALID_OPERATION),
-        CLCHECK_NAMED(CL_INVALID_BUFFER_SIZE)};
-#undef CLCHECK_NAMED
-    const auto name = names.find(error.err());
-    return text("{} returned {}({})", error.what(), name == names.end() ? "an error " : name->second,
-                error.err());
-}
 
 FoundDevices find_devices() {
     FoundDevices found;
@@ -199,7 +188,7 @@ FoundDevices find_devices() {
                 clean_name(platforms[index].getInfo<CL_PLATFORM_NAME>()));
         }
         for (const cl::Device& handle : handles) {
-            found.handles.push_back(handle);
+            found.handles.emplace_back(platforms[index](), handle());
             found.inventory.devices.push_back(capabilities_of(platforms[index], handle));
             found.inventory.devices.back().platform_index = index;
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-// But for SPIR-V only 1.2 calls are made; newer devices are asked newer questions.
+// Finding devices takes only 1.2 calls; newer devices are asked newer questions.
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_TARGET_OPENCL_VERSION 300
@@ -12,12 +12,9 @@
 
 namespace clcheck {
 
-// "clFinish returned CL_OUT_OF_RESOURCES (-5)".
-std::string describe(const cl::Error& error);
-
 struct FoundDevices {
     Inventory inventory;
-    std::vector<cl::Device> handles;
+    std::vector<std::pair<cl_platform_id, cl_device_id>> handles;
 };
 
 FoundDevices find_devices();

@@ -1,46 +1,40 @@
 #include "harness/worker/executor.hpp"
+#include "harness/worker/native.hpp"
 
 namespace clcheck {
 namespace {
 
+using namespace host;
+
 // A launch's output on the device, and pinned memory to read it into: that is several times faster than any
 // other.
-class Stage {
-  public:
-    Stage(const cl::Context& context, cl::CommandQueue& queue, size_t bytes)
-        : queue_(queue),
-          bytes_(bytes),
-          output_(context, CL_MEM_READ_WRITE, bytes),
-          pinned_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
-          host_(queue.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
-    ~Stage() {
-        clEnqueueUnmapMemObject(queue_(), pinned_(), host_, 0, nullptr, nullptr);
-        clFinish(queue_());
+struct Stage {
+    Stage(Builder& b, size_t bytes)
+        : output(b.call("clCreateBuffer", {b.context(), CL_MEM_READ_WRITE, bytes})) {
+        const Value pinned =
+            b.call("clCreateBuffer", {b.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes});
+        memory =
+            b.call("clEnqueueMapBuffer", {b.queue(), pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes});
     }
 
-    void start(cl::Kernel& kernel, uint32_t argument, size_t items) {
-        queue_.enqueueFillBuffer(output_, cl_uint{0xdadadada}, 0, bytes_);
-        kernel.setArg(0, output_);
-        kernel.setArg(1, argument);
-        queue_.enqueueNDRangeKernel(kernel, cl::NullRange, items);
-        queue_.enqueueReadBuffer(output_, CL_FALSE, 0, bytes_, host_, nullptr, &read_);
-        queue_.flush();
+    void start(Builder& b, const Value& kernel, const Stream& stream, size_t launch) {
+        b.call("clEnqueueFillBuffer",
+               {b.queue(), output, list("cl_uint", {0xdadadada}), sizeof(cl_uint), 0, stream.bytes});
+        b.set_argument(kernel, 0, "cl_mem", output);
+        b.set_argument(kernel, 1, "cl_uint", stream.argument(launch));
+        b.call("clEnqueueNDRangeKernel", {b.queue(), kernel, 1, nullptr, list({stream.items})});
+        read = b.enqueue("clEnqueueReadBuffer", {b.queue(), output, CL_FALSE, 0, stream.bytes, memory});
+        b.call("clFlush", {b.queue()});
     }
 
-    std::span<const uint8_t> wait() const {
-        read_.wait();
-        return {static_cast<const uint8_t*>(host_), bytes_};
+    void wait(Builder& b) const {
+        b.call("clWaitForEvents", {1, list({read})});
+        b.release(read);
     }
 
-  private:
-    cl::CommandQueue& queue_;
-    size_t bytes_;
-    cl::Buffer output_;
-    cl::Buffer pinned_;
-    void* host_;
-    cl::Event read_;
+    Value output;
+    Value memory;
+    Value read;
 };
 
 class Tallying : public Sink {
@@ -62,20 +56,28 @@ class Tallying : public Sink {
 // The device works on one launch while the host judges the one before.
 void Executor::stream(const Stream& stream) {
     observer_.enter(Phase::Transfer);
-    std::array<Stage, 2> stages = {Stage(device_.context, queue(0), stream.bytes),
-                                   Stage(device_.context, queue(0), stream.bytes)};
+    Builder& b = lowering_.builder();
+    b.open_scope();
+    // Its own, so that the scope finishes it.
+    b.use_queue(b.new_queue());
+    std::array<Stage, 2> stages = {Stage(b, stream.bytes), Stage(b, stream.bytes)};
+    perform(b.take());
     Tallying sink(tallies);
     bool goes_on = true;
     for (size_t next = 0; next <= stream.launches && goes_on; ++next) {
         observer_.enter(Phase::Launch);
-        if (next < stream.launches)
-            stages[next % 2].start(kernel(stream.kernel), stream.argument(next), stream.items);
+        if (next < stream.launches) stages[next % 2].start(b, lowering_.kernel(stream.kernel), stream, next);
         if (next == 0) continue;
-        const std::span<const uint8_t> output = stages[(next - 1) % 2].wait();
+        const Stage& done = stages[(next - 1) % 2];
+        done.wait(b);
+        perform(b.take());
         observer_.enter(Phase::Judge);
-        goes_on = stream.judge(stream.argument(next - 1), output, sink);
+        const auto* output = native::pointer<const uint8_t*>(interpreter_.evaluate(done.memory));
+        goes_on = stream.judge(stream.argument(next - 1), {output, stream.bytes}, sink);
     }
     observer_.enter(Phase::Transfer);
+    b.close_scope();
+    perform(b.take());
 }
 
 }  // namespace clcheck

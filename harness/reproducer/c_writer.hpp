@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "harness/host/sequence.hpp"
+
+namespace clcheck {
+
+// Bytes as a string literal.
+std::string c_string(std::string_view bytes);
+std::string c_bytes(std::span<const uint8_t> bytes);
+
+// As a condition or a number.
+std::string c_expression(const host::Value& value);
+
+// The steps as statements, which helpers.c and shared_helpers.h have the functions for.
+std::string c_statements(std::span<const host::Step> steps);
+
+}  // namespace clcheck

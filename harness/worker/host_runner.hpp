@@ -1,0 +1,16 @@
+#pragma once
+
+#include "harness/host/host_group.hpp"
+#include "harness/worker/build.hpp"
+
+namespace clcheck {
+
+// Runs a pack's cases one after the other, and adds each result to the attempt as it ends. Throws ApiFailure
+// if the driver runs out of resources.
+void run_host_pack(OpenDevice& device, const host::HostGroup& group, const Request& request,
+                   Observer& observer, Attempt& attempt);
+
+// The calls that it would make, as a block for c_program.
+std::string write_host_pack(OpenDevice& device, const host::HostGroup& group, const Request& request);
+
+}  // namespace clcheck
