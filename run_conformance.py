@@ -34,6 +34,10 @@ COVERED = {
     "test_atomics": ["atomics.*.*.across_groups", "atomics.atom*.*.buffer"],
     "test_workgroups": ["work_group"],
     "test_printf": ["printf"],
+    "test_computeinfo": ["platform.clGetPlatformInfo", "platform.clGetDeviceInfo"],
+    "test_device_partition": ["platform.clCreateSubDevices"],
+    "test_device_timer": ["platform.clGetHostTimer", "platform.clGetDeviceAndHostTimer"],
+    "test_multiples": ["platform.clCreateContext"],
 }
 # These test much else too, so their rows never count as passed.
 PARTLY_COVERED = {
@@ -43,7 +47,17 @@ PARTLY_COVERED = {
     "test_generic_address_space": ["address_spaces"],
     "test_non_uniform_work_group": ["work_items.*.*.non_uniform"],
     "test_vectors": ["vec_step", "vec_step_of_type", "sizeof", "member_offset", "alignment"],
+    "test_api": ["platform.*.*.*", "builds", "buffers.clCreate*", "buffers.clGet*", "events.clCreate*"],
+    "test_buffers": ["buffers"],
+    "test_mem_host_flags": ["buffers.*.CL_INVALID_OPERATION"],
+    "test_allocations": ["buffers.clCreateBuffer"],
+    "test_events": ["events"],
+    "test_profiling": ["events.clGetEventProfilingInfo"],
+    "test_compiler": ["builds.cl*Program*"],
+    "test_thread_dimensions": ["builds.clEnqueueNDRangeKernel", "work_items"],
 }
+# Their cases are the same on every route, so a row of a whole route leaves them out.
+HOST_SUITES = ["platform", "buffers", "events", "builds"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"
@@ -134,10 +148,12 @@ def take_levels(rows: list[Row]) -> None:
     for row in rows:
         if row.arguments is None:
             continue
-        found = route.parse_known_args(row.arguments)[0]
         own, row.arguments = level.parse_known_args(row.arguments)
+        found, others = route.parse_known_args(row.arguments)
         row.level = own.level or "quick"
         row.has_route = bool(found.route or found.std)
+        if (row.has_route or found.build_options) and not others:
+            row.arguments += [f"--exclude={suite}.*.*.*" for suite in HOST_SUITES]
         other = levels.setdefault((found.route, found.std, found.build_options), row.level)
         if other != row.level:
             refuse(f"the rows of one route must have one level, and these have {other} and {row.level}")
@@ -176,6 +192,8 @@ class Campaign:
         if process.returncode == 130:
             raise KeyboardInterrupt
         if row.has_route and process.returncode == 2 and " does not claim " in process.stderr:
+            return SKIPPED
+        if process.returncode == 2 and " newer than edition " in process.stderr:
             return SKIPPED
         if (folder / "run.json").exists():
             self.folders.append(folder)

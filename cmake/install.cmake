@@ -40,7 +40,7 @@ set(CPACK_PACKAGE_CONTACT "The clcheck project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Checks an OpenCL driver's kernel language against the specification.")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Checks an OpenCL driver against the specification.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.10)")
 # No more than suggested: a driver that is being developed is no package, and must not get a neighbour unasked.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints docs/coverage.md: the specification's built-ins against the cases that the given clcheck lists."""
+"""Prints docs/coverage.md: the specification's built-ins and API against the cases that the given clcheck lists."""
 
 import re
 import subprocess
@@ -7,15 +7,18 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from api_coverage import api_coverage
+
 INVENTORY = Path(__file__).resolve().parents[1] / "test_conformance/inventory.txt"
 WIDTH = re.compile(r"(?<=[a-z])(2|3|4|8|16)(?=_|$)")
 
 HEAD = """# Coverage
 
-`scripts/coverage.py build/clcheck` writes this page from the catalogue and
-[the list of built-ins](../test_conformance/inventory.txt). The host API is not covered.
+`scripts/coverage.py build/clcheck` writes this page from the catalogue,
+[the list of built-ins](../test_conformance/inventory.txt),
+[the list of API functions](../test_conformance/api_inventory.txt) and each host suite's `left_out.txt`.
 
-## Covered
+## Built-ins that are covered
 
 | Section of the specification | Functions | Suites | Cases in `quick` | In `full` |
 |---|--:|---|--:|--:|"""
@@ -43,8 +46,8 @@ def main() -> None:
                            f"{len(in_quick):,} | {len(in_full):,} |")
         if absent:
             missing.append(f"| {section} | {', '.join(absent)} |")
-    print(HEAD, *covered, "\n## Not covered\n\n| Section of the specification | Functions |\n|---|---|", *missing,
-          sep="\n")
+    print(HEAD, *covered, "\n## Built-ins that are not covered\n\n| Section of the specification | Functions |",
+          "|---|---|", *missing, "", *api_coverage(full), sep="\n")
 
 
 if __name__ == "__main__":

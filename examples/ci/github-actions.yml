@@ -7,7 +7,7 @@ on: [push, pull_request]
 
 env:
   LEVEL: quick
-  EDITION: 1
+  EDITION: 2
 
 jobs:
   shard:

@@ -5,7 +5,7 @@ stages: [build, test, gate]
 
 variables:
   LEVEL: quick
-  EDITION: 1
+  EDITION: 2
 
 driver:
   stage: build

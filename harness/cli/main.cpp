@@ -198,7 +198,9 @@ void add_run_options(CLI::App& app, CommandLine& command) {
     CLI::App& debugging = *app.add_option_group("Debugging a driver");
     debugging.add_flag("--in-process", run.in_process,
                        "Load the driver into this process, for gdb, valgrind and sanitizers");
-    debugging.add_option("--dump-kernels", run.dump_kernels, "Save the source of every program")
+    debugging
+        .add_option("--dump-kernels", run.dump_kernels,
+                    "Save the source of every program, and host cases as C")
         ->type_name("DIR")
         ->check(is_not_empty);
     debugging.add_option("--pack", run.pack, "At most so many cases in a program")
@@ -252,10 +254,8 @@ void withdraw_verdict(const CLI::App& app, const std::string& why) {
 }
 
 int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue (*make_catalogue)()) {
-    CLI::App app(
-        "Checks an OpenCL driver's kernel language against the specification. It is no Khronos "
-        "certification.",
-        "clcheck");
+    CLI::App app("Checks an OpenCL driver against the specification. It is no Khronos certification.",
+                 "clcheck");
     app.set_version_flag("--version", text("clcheck {}", clcheck_version()));
     app.set_help_flag();
     app.set_help_all_flag("-h,--help", "Print this help and exit");

@@ -84,9 +84,7 @@ std::vector<CaseRef> wished_cases(const CaseIndex& index, const Wish& wish, Leve
     std::vector<CaseIndex::Hit> hits = hits_of(index, wish.selector);
     std::erase_if(hits,
                   [&](const CaseIndex::Hit& hit) { return index.catalogue()[hit.place].edition > edition; });
-    if (hits.empty())
-        throw UserError(
-            text("'{}' matches only cases that are newer than edition {}", wish.selector, edition));
+    if (hits.empty()) return {};
     std::vector<CaseRef> cases;
     Level lowest = Level::Exhaustive;
     for (const auto [place, at_any_level] : hits) {
@@ -169,6 +167,7 @@ std::vector<CaseRef> select_cases(const CaseIndex& index, const std::vector<Wish
             throw UserError(wish.origin.empty() ? error.what() : text("{}: {}", wish.origin, error.what()));
         }
     }
+    if (cases.empty()) throw UserError(text("all selected cases are newer than edition {}", edition));
     std::ranges::sort(cases);
     cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
 

@@ -10,6 +10,7 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/catalogue/extensions.hpp"
+#include "harness/reproducer/c_program.hpp"
 #include "harness/reproducer/trial_writer.hpp"
 #include "harness/steps/step.hpp"
 #include "harness/worker/choose_device.hpp"
@@ -22,6 +23,8 @@ namespace clcheck {
 namespace {
 
 constexpr size_t max_excerpt_bytes = 4096;
+// In seconds, for the C program of a whole pack.
+constexpr unsigned dumped_deadline = 600;
 
 // Remembers the phase, and undoes what a CPU driver may leave in this thread's floating-point state.
 class PhaseKeeper : public Observer {
@@ -202,8 +205,16 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     const Group& group = catalogue_.group(request.pack.group);
     const std::vector<const Case*> members = members_of(group, request.pack);
 
+    const auto dump = [&](const char* extension, const std::string& code) {
+        const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
+        write_file(Path(request.dump_folder) / (members.front()->id + others + extension), code);
+    };
+
     observer.enter(Phase::Generate);
     if (const auto* host_group = dynamic_cast<const host::HostGroup*>(&group)) {
+        if (!request.dump_folder.empty())
+            dump(".c", c_program(device_->capabilities, {write_host_pack(*device_, *host_group, request)},
+                                 dumped_deadline));
         if (request.task == Request::Task::Run)
             return run_host_pack(*device_, *host_group, request, observer, attempt);
         attempt.reproducer = write_host_pack(*device_, *host_group, request);
@@ -222,10 +233,7 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     }
     if (members.size() == 1)
         observer.generated(attempt.source = shortened(program.excerpts.front(), max_excerpt_bytes));
-    if (!request.dump_folder.empty()) {
-        const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
-        write_file(Path(request.dump_folder) / text("{}{}.cl", members.front()->id, others), listing());
-    }
+    if (!request.dump_folder.empty()) dump(".cl", listing());
     std::vector<Tally> tallies = execute(*device_, observer, program, request);
     // A reproducer is written from the first program, so that is the one to cut down.
     if (program.can_isolate && !request.focus.is_cut) {

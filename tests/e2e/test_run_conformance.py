@@ -53,6 +53,20 @@ def test_shipped_plan_holds_every_case_of_its_level(clcheck, level):
         clcheck.list("--level", level))
 
 
+def test_host_cases_run_once_in_a_plan(clcheck):
+    script = runpy.run_path(str(SCRIPT))
+    rows = [row for row in script["read_plan"]("full") if "--route" in row.arguments][:1]
+    script["take_levels"](rows)
+    listed = clcheck.list(*rows[0].arguments[2:])
+    host = clcheck.list(*(f"{suite}.*.*.*" for suite in script["HOST_SUITES"]))
+    assert set(clcheck.list()) - set(listed) == set(host)
+
+
+def test_row_of_a_newer_edition_is_skipped(clcheck):
+    run = run_plan(clcheck, f"Old,clcheck {SCALAR}\nNew,clcheck buffers\n", "--edition", 1)
+    assert (run.code, run.csv) == (0, {SCALAR: "Pass"}) and "1 skipped" in run.stdout
+
+
 def test_selectors_that_stand_for_the_cts_exist(clcheck):
     script = runpy.run_path(str(SCRIPT))
     for selectors in [*script["COVERED"].values(), *script["PARTLY_COVERED"].values()]:

@@ -68,6 +68,6 @@ def test_fuzz_stops_in_time_and_keeps_the_seed_that_failed(clcheck, tmp_path):
 def test_coverage_page_is_current_and_lacks_only_what_it_says(clcheck):
     page = clcheck.execute([sys.executable, ROOT / "scripts/coverage.py", CLCHECK]).stdout
     assert page == (ROOT / "docs/coverage.md").read_text()
-    missing = page.split("## Not covered")[1]
+    missing = page.split("## Built-ins that are not covered")[1].split("##")[0]
     assert [line.split("|")[1].strip() for line in missing.splitlines() if "`" in line] == [
         "image-read-and-write-functions", "pipe-functions", "enqueuing-kernels", "kernel-clock-functions"]

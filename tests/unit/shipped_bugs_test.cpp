@@ -137,6 +137,9 @@ std::vector<Result> other_troubles() {
     add(Status::Crash, "build", "SIGFPE in the build phase");
     add(Status::Crash, "launch", "SIGFPE in the launch phase");
     add(Status::Crash, "read-back", "SIGSEGV in the read-back phase");
+    add(Status::Crash, "host", "SIGFPE at clFinish in the host phase");
+    add(Status::Crash, "host", "SIGSEGV at clCreateUserEvent in the host phase");
+    add(Status::Timeout, "host", "no progress for 30 s at clCreateUserEvent in the host phase");
     add(Status::Timeout, "build", "no progress for 30 s in the build phase");
     return troubles;
 }
@@ -171,6 +174,7 @@ class ShippedBugs : public testing::TestWithParam<const char*> {
 TEST_P(ShippedBugs, ExcuseNoOtherResults) {
     const Capabilities device = rich_device();
     for (const auto& [id, place] : samples) {
+        if (catalogue().group(place.group).is_host) continue;
         const Case& member = catalogue()[place];
         FaultyDevices devices;
         for (Tally& tally : devices.tallies) {
@@ -193,6 +197,25 @@ TEST_P(ShippedBugs, ExcuseNoOtherResults) {
                 ADD_FAILURE() << bug->where << " excuses " << fault_names[fault] << " in " << member.id;
         }
         EXPECT_GT(planted, 0U) << member.id;
+    }
+}
+
+TEST_P(ShippedBugs, ExcuseNoOtherFlawOfAHostCase) {
+    for (const auto& [id, place] : samples) {
+        if (!catalogue().group(place.group).is_host) continue;
+        const std::string function(parts_of(id)[1]);
+        for (const Mismatch& planted :
+             {Mismatch{function, 0, "CL_SUCCESS", "CL_INVALID_GL_OBJECT"},
+              Mismatch{function, 0, "CL_INVALID_GL_OBJECT", "CL_SUCCESS"},
+              Mismatch{"clCreateUserEvent", 0, "CL_SUCCESS", "CL_INVALID_VALUE"},
+              Mismatch{"something else: byte 3 of 64", 0, "0x12", "0x34; 1 byte wrong"},
+              Mismatch{"something else", 0, "1", "0"}}) {
+            Result result;
+            result.conclude(Status::Fail, planted.line());
+            result.mismatches = {planted};
+            if (const KnownBug* bug = explanation_of(result, bugs_of[id]))
+                ADD_FAILURE() << bug->where << " excuses " << planted.line() << " in " << id;
+        }
     }
 }
 

@@ -1,0 +1,78 @@
+"""Cases that are sequences of API calls: how they are judged, reported and reproduced."""
+
+import re
+
+import pytest
+from driving import ROOT, SCALAR
+
+SUITES = ["platform.*.*.*", "buffers", "events", "builds"]
+NULL_EVENT = "buffers.clEnqueueCopyBuffer.CL_INVALID_EVENT_WAIT_LIST.null_in_wait_list"
+PROFILE = "platform.clGetDeviceInfo.CL_DEVICE_PROFILE.short_buffer"
+
+
+def compiled(clcheck, source):
+    program = clcheck.new_path("program")
+    build = clcheck.execute(["cc", "-Wall", "-Werror", source, "-lOpenCL", "-o", program])
+    assert build.code == 0, build
+    return program
+
+
+def turning(code, other, function="clEnqueueCopyBuffer"):
+    return {"call": function, "when": {"code": code}, "action": "error", "code": other}
+
+
+@pytest.mark.parametrize("case, spoiler, reason", [
+    (NULL_EVENT, turning("CL_INVALID_EVENT_WAIT_LIST", "CL_INVALID_VALUE"),
+     "clEnqueueCopyBuffer returns CL_INVALID_VALUE where CL_INVALID_EVENT_WAIT_LIST is due"),
+    (NULL_EVENT, {"call": "clEnqueueCopyBuffer", "action": "error", "code": "CL_INVALID_EVENT_WAIT_LIST"},
+     "returns CL_INVALID_EVENT_WAIT_LIST where CL_SUCCESS is due"),
+    (NULL_EVENT, {"call": "clEnqueueReadBuffer", "action": "nothing"}, "a buffer after the refused call: byte"),
+    (PROFILE, turning("CL_INVALID_VALUE", "CL_SUCCESS", "clGetDeviceInfo"), "returns CL_SUCCESS"),
+], ids=["another code", "refuses the control too", "bytes", "short buffer"])
+def test_failure_reads_like_a_bug_report_and_has_a_reproducer(clcheck, case, spoiler, reason):
+    run = clcheck.run(case, faults=[spoiler])
+    result = run.results[case]
+    assert (run.code, result["status"]) == (1, "Fail") and reason in result["reason"]
+    function = case.split(".")[1]
+    assert f"{function}(" in run.stdout and f"OpenCL_API.html#{function}" in run.stdout
+    source = run.out / result["reproducer"]
+    assert "expect_chain" not in source.read_text()
+    program = compiled(clcheck, source)
+    assert (clcheck.execute([program], faults=[spoiler]).code, clcheck.execute([program]).code) == (1, 0)
+
+
+def test_c_of_every_host_case_compiles_and_agrees_with_the_interpreter(clcheck, tmp_path):
+    run = clcheck.run(*SUITES, "--known", ROOT / "known_bugs", "--repro-seconds", 0, "--dump-kernels", "calls")
+    assert "Missing" not in run.statuses.values(), run
+    written, agreeing = set(), 0
+    for source in sorted((tmp_path / "calls").iterdir()):
+        cases = re.findall(r"/\* (\w+\.\w+\.\w+\.\w+) \*/", source.read_text())
+        if written.issuperset(cases):
+            continue
+        written.update(cases)
+        if all(run.statuses[case] == "Pass" and "note" not in run.results[case] for case in cases):
+            ran = clcheck.execute([compiled(clcheck, source)])
+            assert ran.code == 0, (source, ran)
+            agreeing += 1
+        else:
+            assert clcheck.execute(["cc", "-Wall", "-Werror", "-fsyntax-only", source]).code == 0, source
+    assert agreeing > 0 and written >= {case for case, status in run.statuses.items() if status != "Skip"}
+
+
+def test_new_cases_can_be_adopted_after_an_upgrade(clcheck):
+    spoiler = [turning("CL_INVALID_EVENT_WAIT_LIST", "CL_INVALID_VALUE")]
+    gate = [SCALAR, NULL_EVENT, "--baseline", "fails.csv", "--repro-seconds", 0]
+    assert clcheck.run(SCALAR, "--edition", 1, "--baseline", "fails.csv", "--update-baseline").code == 0
+    red = clcheck.run(*gate, faults=spoiler)
+    assert red.code == 1 and "1 of 1 failure is in cases newer than the baseline" in red.stdout
+    assert clcheck.run(*gate, "--edition", 1, faults=spoiler).statuses == {SCALAR: "Pass"}
+    assert clcheck.run(*gate, "--update-baseline", faults=spoiler).code == 0
+    assert clcheck.run(*gate, faults=spoiler).code == 0
+
+
+def test_host_feature_that_is_dropped_fails_the_gate(clcheck):
+    assert clcheck.run(PROFILE, "--baseline", "fails.csv", "--update-baseline").code == 0
+    lost = {"call": "clGetDeviceInfo", "when": {"param_name": "CL_DEVICE_QUEUE_PROPERTIES"}, "action": "change",
+            "clear": {"answer": "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"}}
+    had_it = "out-of-order queues" in (clcheck.folder / "fails.csv").read_text()
+    assert clcheck.run(PROFILE, "--baseline", "fails.csv", faults=[lost]).code == had_it
