@@ -30,7 +30,8 @@ Catalogue standard_catalogue() {
                            add_platform,
                            add_buffers,
                            add_events,
-                           add_builds})
+                           add_builds,
+                           add_commands})
         add(catalogue);
     return catalogue;
 }

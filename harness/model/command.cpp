@@ -1,0 +1,61 @@
+#include "harness/model/command.hpp"
+
+#include <utility>
+
+namespace clcheck::model {
+
+using namespace host;
+
+void move_bytes(const Use& use) {
+    const Shape& shape = use.shape;
+    for (size_t slice = 0; slice < shape.region[2]; ++slice) {
+        for (size_t row = 0; row < shape.region[1]; ++row)
+            use.target.copy(shape.offset(shape.to, row, slice), shape.region[0], use.source,
+                            shape.offset(shape.from, row, slice));
+    }
+}
+
+Use prepare(Builder& b, Scene& scene, const Command& command, Use use, const Kind& source_kind,
+            const Kind& target_kind) {
+    const std::string lack = command.lacks ? command.lacks(b) : "";
+    Builder::need(lack.empty(), lack);
+    const auto make = [&](const Operand& operand, const std::string& name, const Kind& kind,
+                          const Side& side) {
+        if (operand.place == Operand::Place::Nowhere) return Object{};
+        if (operand.is_buffer()) return scene.buffer(name, kind, side.object_size);
+        // Nothing says that a driver may not pin the padding after a rectangle's last row.
+        if (command.geometry == Geometry::Rectangle)
+            return scene.host_memory(name + " on the host", use.shape.offset(side, 0, use.shape.region[2]));
+        return scene.host_memory(name + " on the host", use.shape.end(side), b.random.one_in(3));
+    };
+    if (!use.source.storage) use.source = make(command.source, "the source", source_kind, use.shape.from);
+    if (!use.target.storage) use.target = make(command.target, "the target", target_kind, use.shape.to);
+    if (command.prepare) command.prepare(b, use);
+    return use;
+}
+
+void enqueue(Builder& b, const Command& command, Use& use, const Enqueuing& how) {
+    if (how.wants_event) use.event = b.variable("cl_event");
+    Values arguments = command.arguments(use);
+    arguments.insert(arguments.begin(), how.queue);
+    arguments.insert(arguments.end(), {how.waits.size(), how.waits.empty() ? Value() : list(how.waits),
+                                       how.wants_event ? address_of(use.event) : Value()});
+    const bool overwrote = std::exchange(b.overwrites_arguments, true);
+    if (how.codes.is_success()) {
+        use.result = b.call(command.function, arguments);
+    } else {
+        const Call call = b.attempt(command.function, arguments, how.codes);
+        use.result = call.result;
+        use.code = call.code;
+    }
+    b.overwrites_arguments = overwrote;
+    if (command.effect) command.effect(use);
+    if (command.spoil) command.spoil(b, use);
+    if (use.blocks && use.source.is_on_host) {
+        const Content noise = b.new_noise();
+        b.store(use.source.handle, use.source.size, noise);
+        use.source.write(0, use.source.size, noise);
+    }
+}
+
+}  // namespace clcheck::model

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "harness/host/builder.hpp"
+#include "harness/model/memory.hpp"
+
+namespace clcheck::model {
+
+// A way to make a buffer. Its name is the third part of a case's id.
+struct Kind {
+    std::string_view name;
+    // For a sub-buffer, those of its parent. Without a host pointer, a write gives it its first bytes.
+    cl_mem_flags flags = CL_MEM_READ_WRITE;
+    bool is_sub_buffer = false;
+    cl_mem_flags sub_buffer_flags = 0;
+    // The host pointer is odd.
+    bool is_unaligned = false;
+    // Nothing has used it yet, so a driver may have put off allocating it.
+    bool is_blank = false;
+};
+
+const std::vector<Kind>& kinds();
+const Kind& kind_named(std::string_view name);
+
+// One allocation, which a buffer shares with its sub-buffers.
+struct Storage {
+    Memory bytes;
+    // The noise that it was made with.
+    host::Content first{};
+    // Of CL_MEM_USE_HOST_PTR.
+    host::Value host_pointer{};
+    // No other command may use it meanwhile.
+    bool is_mapped = false;
+};
+
+// A buffer, a sub-buffer or host memory. One without storage stands for an operand that a command lacks.
+struct Object {
+    bool is_usable_buffer() const { return storage && !is_on_host && !storage->is_mapped; }
+    // These change the model alone.
+    void write(size_t offset, size_t bytes, const std::optional<host::Content>& content) const {
+        storage->bytes.write(origin + offset, bytes, content);
+    }
+    void copy(size_t offset, size_t bytes, const Object& source, size_t source_offset) const {
+        storage->bytes.copy(origin + offset, bytes, source.storage->bytes, source.origin + source_offset);
+    }
+
+    // What a failure calls it.
+    std::string name{};
+    // A cl_mem or an address.
+    host::Value handle{};
+    std::shared_ptr<Storage> storage{};
+    size_t origin = 0;
+    size_t size = 0;
+    cl_mem_flags flags = 0;
+    bool is_on_host = false;
+};
+
+// Host memory that must hold what some bytes of an object held in the model when the view was taken.
+struct View {
+    View(const Object& object, size_t offset, size_t size, host::Value address);
+    void expect(host::Builder& b, const std::string& when = "") const;
+
+    std::string name;
+    host::Value address;
+    std::vector<Memory::Run> runs;
+    host::Content first;
+    // Of the read that fills it.
+    host::Value event{};
+};
+
+// Enqueues a read of the whole buffer, which does not block.
+View read_back(host::Builder& b, const Object& buffer, const host::Value& queue,
+               const host::Values& waits = {});
+// Enqueues a write of new noise over the whole buffer, which does not block, and gives its event.
+host::Value overwrite(host::Builder& b, const Object& buffer, const host::Value& queue,
+                      const host::Values& waits = {});
+
+// The objects of one scenario, with what each must hold. Making a buffer may block.
+class Scene {
+  public:
+    explicit Scene(host::Builder& b) : b_(b) {}
+
+    Object buffer(const std::string& name, const Kind& kind, size_t size);
+    // Sub-buffers of one parent, which has bytes before, between and after them.
+    std::vector<Object> siblings(const std::vector<std::string>& names, const Kind& kind, size_t size);
+    // The parent of a sub-buffer, or else the buffer itself.
+    Object owner_of(const Object& buffer) const;
+    // It has noise on both sides, or else before it and an inaccessible page after it.
+    Object host_memory(const std::string& name, size_t size, bool ends_at_guard_page = false);
+
+    // It makes no call.
+    void check_host_memory(const std::string& when = "") const;
+    // Every byte of every object, host memory first. It blocks.
+    void check() const;
+    // Gives up every buffer that is not mapped, and gives those.
+    std::vector<Object> release_buffers();
+
+  private:
+    Object allocate(const std::string& name, const Kind& kind, size_t size);
+    Object surrounded(const std::string& name, size_t before, size_t size, size_t after,
+                      host::Allocate::Placement placement);
+
+    host::Builder& b_;
+    std::vector<Object> objects_;
+};
+
+}  // namespace clcheck::model
