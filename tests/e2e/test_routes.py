@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import time
 
 import pytest
 from driving import PAIR, QUAD, SCALAR, TRIO, fault, wrong_lane
@@ -139,7 +140,20 @@ def test_each_route_is_a_column_and_a_known_bug_may_name_one(clcheck):
     assert len(list((clcheck.report(*runs).out / "devices").iterdir())) == 2
 
 
-def test_profile_accounts_for_the_time(clcheck):
-    shown = clcheck.run(SCALAR, "--profile").stdout
-    shares = [int(line.split()[-1][:-1]) for line in shown.splitlines() if line.startswith("  ") and line.endswith("%")]
-    assert len(shares) == 9 and abs(sum(shares) - 100) <= 5
+def test_profile_charges_each_pause_to_its_activity(clcheck):
+    """A pause gives a lower bound on any machine, and the one worker cannot have spent more than the run."""
+    pauses = {"starting drivers": ("clGetDeviceIDs", 0.5), "building": ("clBuildProgram", 2.0),
+              "first launches": ("clEnqueueNDRangeKernel", 1.5), "transfers": ("clEnqueueReadBuffer", 1.0)}
+    faults = [{"call": call, "action": "pause", "delay_ms": int(1000 * seconds), "nth": 1, "per_process": True}
+              for call, seconds in pauses.values()]
+    start = time.monotonic()
+    shown = clcheck.run(SCALAR, "--profile", "-j", 1, faults=faults).stdout
+    elapsed = time.monotonic() - start
+    rows = {name: (float(seconds), int(share))
+            for name, seconds, share in re.findall(r"(?m)^  ([a-z ]+?) +([\d.]+) s +(\d+)%$", shown)}
+    assert len(rows) == 9 and rows["compiling offline"] == (0, 0), shown
+    for name, (_, seconds) in pauses.items():
+        assert rows[name][0] >= seconds, shown
+    total = float(re.search(r"([\d.]+) s in all", shown)[1])
+    assert total <= elapsed + 0.05, shown
+    assert all(abs(share - 100 * seconds / total) < 3 for seconds, share in rows.values()), shown

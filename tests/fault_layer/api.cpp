@@ -41,7 +41,7 @@ Parameter parameter() {
     made.callback_arity = arity<Type>;
     if constexpr (std::is_void_v<Pointee>) {
         made.element_bytes = made.pointee_bytes = 1;
-    } else if constexpr (std::is_pointer_v<Type> && requires { sizeof(Pointee); }) {
+    } else if constexpr (std::is_pointer_v<Type> && requires { alignof(Pointee); } && arity<Type> == 0) {
         made.element_bytes = alignof(Pointee);
         made.pointee_bytes = sizeof(Pointee);  // NOLINT(bugprone-sizeof-expression)
     }

@@ -113,6 +113,7 @@ void act(Call& call, const Fault& fault) {
     if (action == "change") return change(call, fault);
     if (action == "rewrite") return rewrite(call, fault);
     if (action == "nothing") return do_nothing(call);
+    if (action == "pause") return std::this_thread::sleep_for(std::chrono::milliseconds(fault.delay_ms));
     if (action == "defer") return defer(call, fault.delay_ms);
     if (action == "read-late")
         return read_late(call, call.function.find(fault.argument.argument).value_or(0));

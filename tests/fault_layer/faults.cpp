@@ -137,8 +137,8 @@ void check_words(const Json& json) {
                 {"action", "message", "find", "replace", "code", "first", "nth", "counter", "per_process"});
     }
     require(json.value("action", ""),
-            {"change", "drop-first-wait", "drop-last-wait", "drop-waits", "read-late", "defer", "hold",
-             "in-order", "drop-callback", "repeat-callback", "delay-callback", "callback-status"},
+            {"change", "drop-first-wait", "drop-last-wait", "drop-waits", "read-late", "pause", "defer",
+             "hold", "in-order", "drop-callback", "repeat-callback", "delay-callback", "callback-status"},
             {"build-error"},
             {"rewrite", "nothing", "segfault", "abort", "hang", "exit", "error", "flood", "endless-flood",
              "scribble", "close", "die-at-exit", "leak", "kill", "spin", "slow", "compile"});
