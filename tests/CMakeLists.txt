@@ -29,9 +29,14 @@ add_executable(fuzz_parsers EXCLUDE_FROM_ALL unit/parsers.cpp)
 target_link_libraries(fuzz_parsers PRIVATE clcheck_harness)
 target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
-# The references and generators once more, under UBSan. What is not listed comes from the libraries.
-file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp ../harness/values/*.cpp ../harness/rows/*.cpp)
-add_executable(oracle_tests ${oracle_sources} ${suite_sources})
+# The code that these tests call, once more and under UBSan. What is not listed comes from the libraries.
+set(sanitized harness/values harness/rows tests/oracle)
+foreach(suite common conversions geometric idioms integer math operators programs relational vectors)
+  list(APPEND sanitized test_conformance/${suite})
+endforeach()
+list(TRANSFORM sanitized REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0/*.cpp)
+file(GLOB oracle_sources CONFIGURE_DEPENDS ${sanitized})
+add_executable(oracle_tests ${oracle_sources})
 target_link_libraries(oracle_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR)
 set(sanitizer -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(oracle_tests PRIVATE ${sanitizer})
