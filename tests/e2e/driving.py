@@ -33,13 +33,19 @@ def wrong_lane(*cases, **details):
     return rewrite(r"const uchar4 r = popcount\(\w+\)", r"\0 + (uchar4)(0, 0, 1, 0)", *cases, **details)
 
 
-def pinned_driver(folder):
-    """The variables that pin the device: PoCL where it is installed, unless the caller has chosen a driver."""
+def pinned_driver(folder, cache):
+    """The variables that pin the device: PoCL where it is installed, unless the caller has chosen a driver.
+
+    That PoCL keeps its compiled kernels in `cache`, unless CLCHECK_TEST_CACHE is unset again.
+    """
     pocl = Path("/etc/OpenCL/vendors/pocl.icd")
     if not pocl.exists() or "OCL_ICD_VENDORS" in os.environ or "OCL_ICD_FILENAMES" in os.environ:
         return {}
-    (folder / pocl.name).write_text(pocl.read_text())
-    return {"OCL_ICD_VENDORS": f"{folder}/"}
+    library, front = pocl.read_text().strip(), folder / "libcaching_pocl.so"
+    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("caching_pocl.c"), "-o", front,
+                    "-Wl,--no-as-needed", library if "/" in library else f"-l:{library}"], check=True)
+    (folder / pocl.name).write_text(f"{front}\n")
+    return {"OCL_ICD_VENDORS": f"{folder}/", "CLCHECK_TEST_CACHE": cache}
 
 
 def wait_until(condition):

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from driving import CLCHECK, QUAD, SCALAR, fault
 
+pytestmark = pytest.mark.cold
 OWN_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
 IS_SANITIZED = any(name in CLCHECK.read_bytes() for name in (b"__asan_init", b"__tsan_init")) if CLCHECK.exists() else 0
 needs_plain_build = pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer reserves terabytes of memory")

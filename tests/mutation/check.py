@@ -26,8 +26,8 @@ FAILURES = ("Fail", "Crash", "Timeout")
 class Driver:
     """The cases that some mutations share, and what the driver does with them when nothing is planted."""
 
-    def __init__(self, folder, mutation):
-        self.clcheck = driving.Clcheck(folder, driving.pinned_driver(folder))
+    def __init__(self, folder, pinned, mutation):
+        self.clcheck = driving.Clcheck(folder, pinned)
         self.options = [*mutation.selectors, "-j", 1, "--repro-seconds", 0]
         self.level, self.setting = mutation.level, mutation.setting
         self.unspoilt = self.run([], "--dump-kernels", "kernels")
@@ -77,10 +77,10 @@ def runtime_verdict(driver, mutation, is_fault):
     return None if run.code == 0 else f"ACCUSED: {run}"
 
 
-def verdicts(planted):
+def verdicts(pinned, planted):
     """For mutations that share their cases: a line for each, and whether it names a problem."""
     with tempfile.TemporaryDirectory() as folder:
-        driver = Driver(Path(folder), planted[0][0])
+        driver = Driver(Path(folder), pinned, planted[0][0])
         lines = []
         for mutation, is_fault in planted:
             verdict = runtime_verdict if isinstance(mutation, Runtime) else kernel_verdict
@@ -111,8 +111,9 @@ def main():
                     shared[cases].append((mutation, is_fault))
     batches = list(shared.values())[arguments.turn % arguments.every::arguments.every]
     problems = 0
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for lines in pool.map(verdicts, batches):
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        pinned = driving.pinned_driver(Path(folder), Path(folder, "kernel-cache"))
+        for lines in pool.map(lambda batch: verdicts(pinned, batch), batches):
             for line, is_problem in lines:
                 print(line, flush=True)
                 problems += is_problem
