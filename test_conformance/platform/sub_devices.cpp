@@ -299,8 +299,10 @@ void add_lifetimes(Api& api) {
                 const Value buffer = b.buffer(64, CL_MEM_READ_WRITE, context);
                 for (const Value& part : parts) b.release(part);
                 // These would take the place of one that was freed.
-                for (const Value& other : halves(b))
-                    b.require(other != parts[0], "a new sub-device, beside the one that the queue has");
+                for (int turn = 0; turn < 4; ++turn) {
+                    for (const Value& other : halves(b))
+                        b.require(other != parts[0], "a new sub-device, beside the one that the queue has");
+                }
                 expect_working(b, queue, buffer, 64);
             });
     api.add("clReleaseDevice", "sub_device", "outlives_its_users",

@@ -42,6 +42,7 @@ FAULTS = [
     Runtime(PARTS, "a sub-device forgets its parent", answers("CL_DEVICE_PARENT_DEVICE", set={"answer": 0})),
     Runtime(PARTS, "a read does not wait for another device's write", bend("clEnqueueReadBuffer", "drop-waits")),
     Runtime("platform.clReleaseDevice.sub_device.no_leak", "sub-devices are never freed", bend("clReleaseDevice", "nothing")),
+    Runtime("platform.clReleaseContext.context.no_leak", "contexts are never freed", bend("clReleaseContext", "nothing")),
 ]
 
 ODDITIES = [
