@@ -211,6 +211,12 @@ void add_run_options(CLI::App& app, CommandLine& command) {
                     "Build the one selected case in the pack that a result names")
         ->type_name("RANGES")
         ->check(is_not_empty);
+    debugging
+        .add_option("--after", run.after, "Run this pack in the same process before the one selected case")
+        ->type_name("ID[:RANGES]")
+        ->allow_extra_args(false)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->check(is_not_empty);
     debugging.add_flag("--driver-cache", run.driver_cache, "Keep the driver's kernel cache");
     debugging.add_flag("--fail-fast", run.fail_fast, "Stop at the first failure");
     debugging.add_option("--repeat", run.repeat, "Run every pack so many times")

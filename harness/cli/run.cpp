@@ -5,6 +5,7 @@
 #include "harness/base/text.hpp"
 #include "harness/cli/output.hpp"
 #include "harness/cli/verdict.hpp"
+#include "harness/outcome/earlier.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/run/pack_runner.hpp"
 #include "harness/run/reproducers.hpp"
@@ -39,6 +40,9 @@ class Run {
           selection_(selected_cases(command_, index_)) {
         blocks_ = shard_of(blocks_of(selection_, catalogue), options().shard, catalogue);
         for (const CaseRef place : cases_in(blocks_)) wanted_.insert(place);
+        shards_cases_.assign(wanted_.begin(), wanted_.end());
+        earlier_ = packs_named(options().after, index_);
+        if (!earlier_.empty() && selection_.size() != 1) throw UserError("--after goes with one case id");
         if (!options().pack_with.empty()) {
             if (selection_.size() != 1) throw UserError("--pack-with goes with one case id");
             blocks_ = {pack_with(selection_.front(), options().pack_with, catalogue)};
@@ -61,17 +65,18 @@ class Run {
         const Inventory inventory = pool.inventory();
         start(inventory.devices[inventory.chosen]);
 
+        Inquest inquest(catalogue_, stand_ins_among(shards_cases_, catalogue_, run_.record.device, gate_));
         const PackRunner runner(catalogue_, run_.record, gate_,
-                                rerun_prefix(command_.executable, run_.record, inventory));
+                                rerun_prefix(command_.executable, run_.record, inventory), inquest, earlier_);
         run_plan(
             pool,
             plan_run(blocks_, {catalogue_, run_.record, gate_, wanted_, journal_ ? &*journal_ : nullptr}),
             runner);
+        if (!interrupted) end_workers(pool, runner, options().timeout);
+        const std::vector<Result> charged = runner.bring_charges(run_.results);
+        if (log_ && !charged.empty()) log_->append(json_lines(charged));
         sort_by_id(run_.results);
-        if (!out_.empty() && !interrupted) {
-            let_workers_run();
-            write_reproducers(out_, run_, index_, pool);
-        }
+        if (!out_.empty() && !interrupted) write_reproducers(out_, run_, index_, pool);
         if (command_.profile) print_profile(pool.profile());
         return finish(watch_.seconds());
     }
@@ -186,6 +191,17 @@ class Run {
             plan.jobs.size(), [&](size_t job, Pool::Seat& seat) { run_job(plan.jobs[job], seat); }, tick);
     }
 
+    static void end_workers(Pool& pool, const PackRunner& runner, double timeout) {
+        let_workers_run();
+        const std::vector<Incident> incidents = pool.retire(timeout);
+        if (incidents.empty()) return;
+        print(text("Looking for the cases behind {}\n", reason_for(incidents.front().trouble)));
+        const auto investigate = [&](size_t, Pool::Seat& seat) {
+            for (const Incident& incident : incidents) runner.investigate(incident, seat);
+        };
+        pool.run(1, investigate, [] {});
+    }
+
     ExitCode finish(double seconds) {
         if (options().gate.update_baseline && !interrupted) update_baseline(gate_, run_);
         print_outcome(run_, &gate_);
@@ -219,6 +235,8 @@ class Run {
     // Of all shards.
     std::vector<CaseRef> selection_;
     std::vector<Pack> blocks_;
+    std::vector<Pack> earlier_;
+    std::vector<CaseRef> shards_cases_;
     // This shard's cases that had no result at the start.
     std::set<CaseRef> wanted_;
 

@@ -25,6 +25,7 @@ class Gate {
         return known_.expects_hang(id) || baseline_.expects_hang(id);
     }
     const KnownBugList& known() const { return known_; }
+    const Expectations& baseline() const { return baseline_; }
     Expectations& baseline() { return baseline_; }
     // Sets the status and the note from the outcome.
     void apply(Result& result) const;

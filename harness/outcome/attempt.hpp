@@ -10,11 +10,24 @@
 namespace clcheck {
 
 // Host is the whole of a case that is a sequence of API calls. In Exit a worker releases what it has, and
-// ends.
-enum class Phase : uint8_t { Start, Generate, Offline, Build, Transfer, Launch, ReadBack, Host, Exit, Judge };
+// ends. No worker enters Idle: it is where a driver dies that has no call to answer.
+enum class Phase : uint8_t {
+    Start,
+    Generate,
+    Offline,
+    Build,
+    Transfer,
+    Launch,
+    ReadBack,
+    Host,
+    Exit,
+    Judge,
+    Idle
+};
 
-inline constexpr std::array<std::string_view, 10> phase_names = {
-    "start", "generate", "offline", "build", "transfer", "launch", "read-back", "host", "exit", "judge"};
+inline constexpr std::array<std::string_view, 11> phase_names = {"start",    "generate", "offline",   "build",
+                                                                 "transfer", "launch",   "read-back", "host",
+                                                                 "exit",     "judge",    "idle"};
 inline std::string_view name_of(Phase phase) { return phase_names.at(static_cast<size_t>(phase)); }
 
 // In the others only clcheck's own code runs, or the offline compiler.
@@ -28,6 +41,9 @@ struct Request {
     // The last two run nothing, and answer with a block of a reproducer: one that only builds, or one with
     // the trials.
     enum class Task : uint8_t { Run, WriteBuild, WriteTrials };
+    // A New one has run nothing but `earlier`, and waits a moment afterwards for the driver's own threads.
+    // With NewToExit it then releases everything and exits.
+    enum class Process : uint8_t { Any, New, NewToExit };
 
     Pack pack;
     Level level = Level::Quick;
@@ -44,6 +60,8 @@ struct Request {
     std::vector<Pack> earlier{};
     // For the supervisor: whether this hang is expected, and so not worth a whole time-out. It may be empty.
     std::function<bool(const Trouble&)> accepts_hang{};
+    // For the supervisor too. With earlier work, Any means New.
+    Process process = Process::Any;
 };
 
 // What kept a pack from its verdicts.
@@ -68,6 +86,8 @@ struct Trouble {
     std::string cause{};
     // The API function that a host case had reached, if it ran alone.
     std::string call{};
+    // The signal was not seen on the worker's own thread, so the phase may be chance.
+    bool is_on_drivers_thread = false;
 };
 
 // It leaves the worker sound, and no load brings it about.
@@ -95,6 +115,8 @@ struct Attempt {
     // The last host case that has a result left the driver in an unknown state. The members after it have not
     // run, and need another process.
     bool spoils_worker = false;
+    // With trouble, what its process had run before.
+    std::vector<Pack> earlier{};
 };
 
 // Hears from an attempt while it runs, so that a crash leaves something behind.

@@ -44,6 +44,11 @@ constexpr std::string_view own_error = "an error in clcheck: ";
 // The whole reason, where the offline compiler is.
 constexpr std::string_view offline_error = "the offline compiler failed, which says nothing about the driver";
 
+// Result::reproducer_run. The last is followed by the cause.
+constexpr std::string_view reproducer_shows = "shows the fault";
+constexpr std::string_view reproducer_misses = "does not show the fault";
+constexpr std::string_view reproducer_untried = "is untried: ";
+
 // How Mismatch::actual ends for a result that was never written, and Mismatch::inputs starts for a fence.
 constexpr std::string_view unwritten_remark = ", as before the launch";
 constexpr std::string_view guard_byte = "guard byte";
@@ -118,6 +123,10 @@ struct Result {
     std::string driver_output;
     // Relative to the results folder.
     std::string reproducer;
+    // What happened when clcheck ran it.
+    std::string reproducer_run;
+    // The packs that the process must have run before, as --after takes them.
+    std::vector<std::string> earlier;
     // Its `source` is the API calls that it made.
     bool is_host_case = false;
     // As in Focus: what was taken out of a random program to give `source`.

@@ -68,7 +68,7 @@ void for_each_field(Device& device, Visit visit) {
 }
 
 // Left out where they are empty.
-constexpr std::array<std::pair<const char*, std::string Result::*>, 12> details = {
+constexpr std::array<std::pair<const char*, std::string Result::*>, 13> details = {
     {{"cause", &Result::cause},
      {"rule", &Result::rule},
      {"link", &Result::link},
@@ -79,6 +79,7 @@ constexpr std::array<std::pair<const char*, std::string Result::*>, 12> details 
      {"build_log", &Result::build_log},
      {"driver_output", &Result::driver_output},
      {"reproducer", &Result::reproducer},
+     {"reproducer_run", &Result::reproducer_run},
      {"compared_with", &Result::compared_with},
      {"note", &Result::note}}};
 
@@ -124,6 +125,7 @@ void to_json(Json& json, const Result& result) {
     if (result.unwritten) json["unwritten"] = *result.unwritten;
     if (result.not_finite) json["not_finite"] = *result.not_finite;
     if (result.is_host_case) json["host"] = true;
+    if (!result.earlier.empty()) json["after"] = result.earlier;
     if (!result.cuts.empty()) json["cuts"] = result.cuts;
     for (const auto& [key, field] : details) {
         if (!(result.*field).empty()) json[key] = result.*field;
@@ -155,6 +157,7 @@ void from_json(const Json& json, Result& result) {
     if (json.contains("unwritten")) read("unwritten", result.unwritten.emplace());
     if (json.contains("not_finite")) read("not_finite", result.not_finite.emplace());
     read("host", result.is_host_case);
+    read("after", result.earlier);
     read("cuts", result.cuts);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);

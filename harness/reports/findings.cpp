@@ -72,7 +72,10 @@ std::string explain(const Result& result) {
     if (!result.driver_output.empty()) lines += "  driver output\n" + indent(result.driver_output, "    | ");
     if (!result.rule.empty()) lines += text("  rule     {}\n           {}\n", result.rule, result.link);
     if (!result.rerun.empty()) lines += text("  rerun    {}\n", result.rerun);
-    if (!result.reproducer.empty()) lines += text("  see      {}\n", result.reproducer);
+    if (!result.reproducer.empty()) {
+        lines += text("  see      {}\n", result.reproducer);
+        if (!result.reproducer_run.empty()) lines += text("           It {}.\n", result.reproducer_run);
+    }
     return printable(lines);
 }
 

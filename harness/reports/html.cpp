@@ -40,7 +40,8 @@ Json evidence_of(const Result& result) {
             {"driver_output", result.driver_output},
             {"rule", result.rule},
             {"link", result.link},
-            {"reproducer", result.reproducer}};
+            {"reproducer", result.reproducer},
+            {"reproducer_run", result.reproducer_run}};
 }
 
 class Writer {

@@ -257,5 +257,7 @@ static int watch(void (*run_case)(void), const char* device_name, int must_match
     status = CORRECT;
 #endif
     run_case();
+    /* For what the driver's own threads do after the last call. */
+    usleep(250000);
     return wrong > 0 ? FAULTY : status;
 }

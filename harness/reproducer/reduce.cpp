@@ -70,7 +70,13 @@ bool shows(const Result& failure, const Attempt& attempt, size_t place) {
     if (names_call && !trouble.call.empty() &&
         failure.cause.find(" at " + trouble.call + " ") == std::string::npos)
         return false;
-    return name_of(trouble.phase) == failure.phase && status_of(trouble) == failure.outcome;
+    const bool may_be_late = trouble.is_on_drivers_thread && trouble.signal == failure.signal;
+    return (may_be_late || name_of(trouble.phase) == failure.phase) && status_of(trouble) == failure.outcome;
+}
+
+Request::Process process_for(const Result& failure) {
+    if (failure.phase == name_of(Phase::Exit)) return Request::Process::NewToExit;
+    return failure.outcome == Status::Crash ? Request::Process::New : Request::Process::Any;
 }
 
 std::optional<Request> reduce(Request request, uint32_t member, const Result& failure,
@@ -78,6 +84,7 @@ std::optional<Request> reduce(Request request, uint32_t member, const Result& fa
                               const std::function<bool()>& has_time) {
     constexpr size_t most_steps = 512;
     constexpr size_t most_items = size_t{1} << 21;
+    request.process = process_for(failure);
     request.focus.is_cut = true;
     request.focus.cuts = failure.cuts;
     if (!failure.cuts.empty()) request.pack.members = {member};

@@ -10,6 +10,9 @@ std::optional<Request> reduce(Request request, uint32_t member, const Result& fa
                               const std::function<Attempt(const Request&)>& run,
                               const std::function<bool()>& has_time);
 
+// Where the failure can be seen again, free of what earlier attempts have left behind.
+Request::Process process_for(const Result& failure);
+
 // Whether the member at that place in the attempt's pack failed in the same way.
 bool shows(const Result& failure, const Attempt& attempt, size_t place);
 

@@ -19,6 +19,7 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
     if (!failure.is_host_case)
         failure.cause =
             text("{} {}", failure.id, failure.phase.empty() ? "gives wrong results" : failure.reason);
+    alone.process = process_for(failure);
     const Stopwatch watch;
     std::set<uint32_t> tried;
     size_t cuts_before_pass = 0;

@@ -17,6 +17,7 @@ void for_each_option(Options& options, Visit visit) {
     visit("timeout", options.timeout);
     visit("pack", options.pack);
     visit("pack_with", options.pack_with);
+    visit("after", options.after);
     visit("repeat", options.repeat);
     visit("in_process", options.in_process);
     visit("driver_cache", options.driver_cache);

@@ -40,6 +40,7 @@ struct RunOptions {
     // 0 leaves it to the rule for the driver.
     unsigned pack = 0;
     std::string pack_with;
+    std::vector<std::string> after;
     unsigned repeat = 1;
     bool in_process = false;
     bool driver_cache = false;

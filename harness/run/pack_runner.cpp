@@ -67,30 +67,76 @@ Request PackRunner::request_for(const Pack& pack) const {
     return request;
 }
 
-Narrowed PackRunner::run_once(const Pack& pack, Pool::Seat& seat) const {
+Replay PackRunner::replay_on(Pool::Seat& seat) const {
+    return [this, &seat](const std::vector<Pack>& work, bool to_exit) {
+        Request request{work.back(), options_.level, options_.seed};
+        request.earlier.assign(work.begin(), work.end() - 1);
+        request.process = to_exit ? Request::Process::NewToExit : Request::Process::New;
+        return seat.attempt(request, options_.timeout, Company::Any);
+    };
+}
+
+Narrowed PackRunner::run_once(const Pack& pack, Pool::Seat& seat, Request::Process process,
+                              const std::vector<Pack>& earlier) const {
     // Trouble that is expected needs no second look, which would keep all workers waiting.
     std::map<std::vector<uint32_t>, Attempt> expected;
-    Narrowed narrowed = narrow(pack, catalogue_, [&](const Pack& part, Company company) {
+    std::optional<Incident> late;
+    const auto run = [&](const Pack& part, Company company) {
         if (expected.contains(part.members)) return expected[part.members];
-        Attempt attempt = seat.attempt(request_for(part), options_.timeout, company);
-        if (attempt.trouble && part.members.size() == 1 && is_expected(part, attempt))
-            expected[part.members] = attempt;
+        Request request = request_for(part);
+        request.process = process;
+        request.earlier = earlier;
+        Attempt attempt = seat.attempt(request, options_.timeout, company);
+        if (!attempt.trouble) return attempt;
+        if (part.members.size() == 1 && is_expected(part, attempt)) expected[part.members] = attempt;
+        const Trouble& trouble = *attempt.trouble;
+        if (!attempt.earlier.empty() && earlier.empty() &&
+            (trouble.is_on_drivers_thread || trouble.phase == Phase::Idle))
+            late = {attempt.earlier, trouble};
+        // A part that seems well could otherwise kill the next.
+        if (trouble.kind == Trouble::Kind::Crash) process = std::max(process, Request::Process::New);
         return attempt;
+    };
+    Narrowed narrowed = narrow(pack, catalogue_, run, [&](const Pack& part, const Attempt& crashed) {
+        Incident incident{crashed.earlier, *crashed.trouble, crashed.driver_output};
+        incident.work.push_back(part);
+        late.reset();
+        return earlier.empty() && inquest_.explains(incident, replay_on(seat));
     });
-    for (size_t index = 0; index < pack.members.size(); ++index)
-        conclude(narrowed.results[index], {pack.group, pack.members[index]});
+    if (late && (late->trouble.phase == Phase::Idle ||
+                 std::ranges::count(narrowed.results, name_of(late->trouble.phase), &Result::phase) == 0))
+        inquest_.look_behind(*late, replay_on(seat));
+    for (size_t index = 0; index < pack.members.size(); ++index) {
+        Result& result = narrowed.results[index];
+        if (is_fault(result.outcome) && !result.phase.empty() && !earlier.empty())
+            note_earlier_work(result, earlier, catalogue_);
+        conclude(result, {pack.group, pack.members[index]});
+    }
     return narrowed;
+}
+
+// A baseline does not say when a crash came. It may be at the exit, or only in a process that has worked
+// before.
+std::optional<Result> PackRunner::expected_trouble(CaseRef place, Pool::Seat& seat) const {
+    const Pack alone{place.group, {place.member}};
+    for (const std::vector<Pack>& earlier : {std::vector<Pack>(), std::vector{alone}}) {
+        Result result =
+            std::move(run_once(alone, seat, Request::Process::NewToExit, earlier).results.front());
+        if (!result.phase.empty()) return result;
+    }
+    return std::nullopt;
 }
 
 // A baseline's crash may be one that takes several cases, so a case that is well alone returns to its pack.
 Narrowed PackRunner::run_around_expected_trouble(const Pack& pack, Pool::Seat& seat) const {
-    if (pack.members.size() == 1 || !options_.pack_with.empty()) return run_once(pack, seat);
+    if (!options_.pack_with.empty() || !earlier_.empty())
+        return run_once(pack, seat, Request::Process::Any, earlier_);
     std::map<uint32_t, Result> results;
     Pack rest{pack.group, {}};
     for (const uint32_t member : pack.members) {
-        if (gate_.expects_trouble(catalogue_[{pack.group, member}].id)) {
-            Result alone = std::move(run_once({pack.group, {member}}, seat).results.front());
-            if (!alone.phase.empty()) results[member] = std::move(alone);
+        if (gate_.baseline().expects_trouble(catalogue_[{pack.group, member}].id)) {
+            if (auto alone = expected_trouble({pack.group, member}, seat))
+                results[member] = std::move(*alone);
         }
         if (!results.contains(member)) rest.members.push_back(member);
     }
@@ -104,7 +150,8 @@ Narrowed PackRunner::run_around_expected_trouble(const Pack& pack, Pool::Seat& s
 
 // A host case shares nothing with its pack but the process, so its second look seldom needs the pack.
 bool PackRunner::fails_alone_too(Result& result, CaseRef place, Pool::Seat& seat) const {
-    if (!result.is_host_case || result.pack == std::to_string(place.member)) return false;
+    if (!result.is_host_case || !earlier_.empty() || result.pack == std::to_string(place.member))
+        return false;
     Result alone = std::move(run_once({place.group, {place.member}}, seat).results.front());
     if (alone.outcome != result.outcome || alone.cause != result.cause) return false;
     result = std::move(alone);
@@ -127,6 +174,7 @@ void PackRunner::annotate(Result& result, CaseRef place) const {
     result.link = rule.link();
     const bool was_alone = result.pack.find_first_of(",-") == std::string::npos;
     result.rerun = text("{} {}{}", command_, result.id, was_alone ? "" : " --pack-with " + result.pack);
+    for (const std::string& pack : result.earlier) result.rerun += " --after " + pack;
 }
 
 std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
@@ -153,7 +201,7 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         Result& result = results[index];
         conclude(result, {pack.group, pack.members[index]});
         gate_.apply(result);
-        if (!passes_gate(result.status) && is_fault(result.outcome)) {
+        if (!passes_gate(result.status) && is_fault(result.outcome) && result.earlier.empty()) {
             simplify(
                 result, {{pack.group, {pack.members[index]}}, options_.level, options_.seed}, catalogue_,
                 device_,
@@ -164,6 +212,29 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         annotate(result, {pack.group, pack.members[index]});
     }
     return std::move(results);
+}
+
+void PackRunner::investigate(const Incident& incident, Pool::Seat& seat) const {
+    inquest_.settle(incident, replay_on(seat));
+}
+
+std::vector<Result> PackRunner::bring_charges(std::vector<Result>& results) const {
+    std::vector<Result> changed;
+    for (auto [place, charge] : inquest_.charges()) {
+        const auto own = std::ranges::find(results, charge.id, &Result::id);
+        if (own == results.end() || own->outcome == Status::Crash || own->outcome == Status::Timeout)
+            continue;
+        if (charge.outcome == Status::Warn && own->outcome != Status::Pass) continue;
+        if (own->outcome != Status::Pass)
+            charge.reason += text("; also {}: {}", name_of(own->outcome), own->reason);
+        charge.values = own->values;
+        charge.seconds = own->seconds;
+        conclude(charge, place);
+        gate_.apply(charge);
+        annotate(charge, place);
+        changed.push_back(*own = std::move(charge));
+    }
+    return changed;
 }
 
 std::string rerun_prefix(const std::string& executable, const RunRecord& record, const Inventory& inventory) {

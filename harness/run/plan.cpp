@@ -85,6 +85,24 @@ Urgency urgency_of(const Pack& pack, const PlanInputs& inputs) {
 
 }  // namespace
 
+std::vector<CaseRef> stand_ins_among(std::vector<CaseRef> cases, const Catalogue& catalogue,
+                                     const Capabilities& device, const Gate& gate) {
+    constexpr size_t most = 4;
+    std::ranges::sort(cases, {}, [&](CaseRef place) {
+        const Case& each = catalogue[place];
+        return std::tuple(each.edition, each.level, std::string_view(each.id));
+    });
+    std::vector<CaseRef> stand_ins;
+    for (auto place = cases.begin(); place != cases.end() && stand_ins.size() < most; ++place) {
+        const Group& group = catalogue.group(place->group);
+        const Case& each = catalogue[*place];
+        if (!gate.skips(each.id) && group.lacks(each, device).empty() &&
+            group.doubt_about(each, device).empty())
+            stand_ins.push_back(*place);
+    }
+    return stand_ins;
+}
+
 Plan plan_run(const std::vector<Pack>& blocks, const PlanInputs& inputs) {
     Planner planner(inputs);
     for (const Pack& block : blocks) planner.add_block(block);

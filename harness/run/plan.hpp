@@ -31,6 +31,10 @@ struct PlanInputs {
     const Journal* journal;
 };
 
+// The cases that can stand for all in an Inquest: the first few by id, among the oldest that the device runs.
+std::vector<CaseRef> stand_ins_among(std::vector<CaseRef> cases, const Catalogue& catalogue,
+                                     const Capabilities& device, const Gate& gate);
+
 Plan plan_run(const std::vector<Pack>& blocks, const PlanInputs& inputs);
 
 }  // namespace clcheck

@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "harness/base/text.hpp"
+#include "harness/outcome/earlier.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/reproducer/c_program.hpp"
 #include "harness/reproducer/reduce.hpp"
+#include "harness/run/reproducer_check.hpp"
 
 namespace clcheck {
 namespace {
@@ -40,9 +42,10 @@ std::string write_one(const Path& folder, const Result& failure, const RunRecord
     const auto run = [&](const Request& request) {
         return seat.attempt(request, options.timeout, Company::Any);
     };
+    Request whole{pack_with(place, failure.pack, index.catalogue()), options.level, options.seed};
+    whole.earlier = packs_named(failure.earlier, index);
     std::optional<Request> request =
-        reduce({pack_with(place, failure.pack, index.catalogue()), options.level, options.seed}, place.member,
-               failure, run, [&] { return watch.seconds() < options.repro_seconds; });
+        reduce(whole, place.member, failure, run, [&] { return watch.seconds() < options.repro_seconds; });
     if (!request) return {};
     request->task =
         failure.phase == name_of(Phase::Build) ? Request::Task::WriteBuild : Request::Task::WriteTrials;
@@ -50,14 +53,10 @@ std::string write_one(const Path& folder, const Result& failure, const RunRecord
     std::vector<std::string> blocks;
     // Each by itself, since writing one builds its program, and the driver may die of the next.
     for (const Pack& pack : request->earlier) {
-        blocks.push_back(run({pack,
-                              options.level,
-                              options.seed,
-                              {{}, {}, true},
-                              "",
-                              Request::Task::WriteTrials,
-                              UINT32_MAX})
-                             .reproducer);
+        Request earlier{
+            pack, options.level, options.seed, {{}, {}, true}, "", Request::Task::WriteTrials, UINT32_MAX};
+        earlier.process = Request::Process::New;
+        blocks.push_back(run(earlier).reproducer);
     }
     Request last = *request;
     last.earlier.clear();
@@ -69,6 +68,18 @@ std::string write_one(const Path& folder, const Result& failure, const RunRecord
     write_file(folder / (stem + ".c"), c_file(failure, record, *request, blocks));
     if (!written.source.empty()) write_file(folder / (stem + ".cl"), written.source);
     return stem + ".c";
+}
+
+// As Result::reproducer_run has it.
+std::string try_out(const Path& file, const Result& failure, const RunOptions& options,
+                    const CaseIndex& index, const Stopwatch& watch) {
+    // What is started gets the time to finish.
+    constexpr double least_seconds = 15;
+    const double left = options.repro_seconds - watch.seconds();
+    if (left <= 0) return text("{}--repro-seconds ran out", reproducer_untried);
+    const Group& group = index.catalogue().group(index.find(std::string_view(failure.id)).value().group);
+    const double hanging = failure.outcome == Status::Timeout ? options.timeout : 0;
+    return check_reproducer(file, group.needs_driver_cache, std::max(left, least_seconds + hanging));
 }
 
 }  // namespace
@@ -95,15 +106,30 @@ void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& ind
             files[each] = write_one(folder, findings[each].example(), run.record, index, seat, watch);
         },
         [] {});
+    const bool had_time = watch.seconds() < run.record.options.repro_seconds;
+    std::vector<std::string> runs(findings.size());
+    pool.run(
+        findings.size(),
+        [&](size_t each, Pool::Seat&) {
+            if (!files[each].empty())
+                runs[each] =
+                    try_out(folder / files[each], findings[each].example(), run.record.options, index, watch);
+        },
+        [] {});
     for (size_t each = 0; each < findings.size(); ++each) {
-        for (const Result* result : findings[each].results)
-            run.results[result - run.results.data()].reproducer = files[each];
+        for (const Result* found : findings[each].results) {
+            Result& result = run.results[found - run.results.data()];
+            result.reproducer = files[each];
+            result.reproducer_run = runs[each];
+        }
     }
+    if (const auto missing = std::ranges::count(runs, reproducer_misses); missing > 0)
+        print_warning(text("the fault did not show when clcheck ran {}; the rerun command may still show it",
+                           counted(missing, "reproducer")));
     if (const auto without = std::ranges::count(files, ""); without > 0) {
-        print_warning(text("no reproducer for {}: {}", counted(without, "cause"),
-                           watch.seconds() < run.record.options.repro_seconds
-                               ? "it did not fail again, or needs too much data"
-                               : "--repro-seconds ran out"));
+        print_warning(
+            text("no reproducer for {}: {}", counted(without, "cause"),
+                 had_time ? "it did not fail again, or needs too much data" : "--repro-seconds ran out"));
     }
 }
 

@@ -24,7 +24,6 @@ constexpr size_t kept_output_bytes = 4096;
 constexpr size_t max_message_bytes = size_t{64} << 20;
 constexpr int poll_milliseconds = 50;
 constexpr double seconds_between_observations = 0.04;
-constexpr const char* own_executable = "/proc/self/exe";
 
 // Appends what can be read now. At the end of the stream the descriptor is closed.
 bool drain_once(Descriptor& from, std::string& to) {
@@ -78,7 +77,7 @@ class WaitingClock {
 
 }  // namespace
 
-Child::Child(const Variables& changes) {
+Child::Child(const char* executable, std::vector<std::string> arguments, const Variables& changes) {
     std::array<int, 2> channel{-1, -1};
     std::array<int, 2> output{-1, -1};
     const bool connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
@@ -87,7 +86,7 @@ Child::Child(const Variables& changes) {
     output_pipe_ = Descriptor(output[0]);
     const Descriptor childs_channel(channel[1]);
     const Descriptor childs_output(output[1]);
-    if (!connected) throw_file_error("connect to a worker of", own_executable);
+    if (!connected) throw_file_error("connect to a worker of", executable);
     fcntl(channel[0], F_SETFL, O_NONBLOCK);
     fcntl(output[0], F_SETFL, O_NONBLOCK);
 
@@ -101,14 +100,13 @@ Child::Child(const Variables& changes) {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    std::vector<std::string> arguments = {"clcheck", std::string(worker_argument)};
     std::vector<std::string> environment = environment_with(changes);
-    errno = posix_spawn(&process_, own_executable, &files, &attributes, pointers_to(arguments).data(),
+    errno = posix_spawn(&process_, executable, &files, &attributes, pointers_to(arguments).data(),
                         pointers_to(environment).data());
     const bool started = errno == 0;
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
-    if (!started) throw_file_error("start a worker from", own_executable);
+    if (!started) throw_file_error("start a worker from", executable);
 }
 
 Child::~Child() {
@@ -158,12 +156,16 @@ std::optional<Child::Event> Child::ending() {
     siginfo_t info{};
     waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT);
     if (info.si_pid == 0) return std::nullopt;
-    if (info.si_code == CLD_EXITED)
-        return Event{.ending = text("the process exited with code {}", info.si_status)};
-    const char* abbreviation = sigabbrev_np(info.si_status);
+    const bool has_exited = info.si_code == CLD_EXITED;
+    const int number = has_exited ? info.si_status - own_thread_code : info.si_status;
+    const bool is_fatal = std::ranges::count(fatal_signals, number) > 0;
+    if (has_exited && !is_fatal)
+        return Event{.ending = text("the process exited with code {}", info.si_status),
+                     .code = info.si_status};
+    const char* abbreviation = sigabbrev_np(number);
     const std::string signal =
-        abbreviation != nullptr ? text("SIG{}", abbreviation) : text("signal {}", info.si_status);
-    return Event{.ending = signal, .signal = signal};
+        abbreviation != nullptr ? text("SIG{}", abbreviation) : text("signal {}", number);
+    return Event{.ending = signal, .signal = signal, .is_on_drivers_thread = is_fatal && !has_exited};
 }
 
 Child::Event Child::wait(double seconds, double stagnant_seconds) {

@@ -11,7 +11,7 @@
 
 namespace clcheck {
 
-// This executable again, as a worker process. It is killed with this object, and whatever it started too.
+// A process with a channel to the supervisor. It is killed with this object, and whatever it started too.
 class Child {
   public:
     // A line, a time-out, or else the end of the process.
@@ -21,10 +21,12 @@ class Child {
         std::optional<double> timed_out{};
         std::string ending{};
         std::string signal{};
+        std::optional<int> code{};
+        bool is_on_drivers_thread = false;
     };
 
     // It gets this process's environment, with these changes.
-    explicit Child(const Variables& changes);
+    Child(const char* executable, std::vector<std::string> arguments, const Variables& changes);
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
     ~Child();

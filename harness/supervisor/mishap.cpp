@@ -19,6 +19,12 @@ std::string describe(const Mishap& mishap) {
 
 }  // namespace
 
+bool may_come_from_load(const Trouble& trouble) {
+    using Kind = Trouble::Kind;
+    return trouble.kind == Kind::Timeout || trouble.kind == Kind::OutOfResources ||
+           trouble.kind == Kind::Shortage || trouble.signal == "SIGKILL";
+}
+
 std::string reason_for(const Trouble& trouble) {
     using Kind = Trouble::Kind;
     if (trouble.kind == Kind::BuildError) return "valid source does not build";

@@ -17,6 +17,9 @@ struct Mishap {
 // By member.
 using Mishaps = std::map<uint32_t, Mishap>;
 
+// A busy machine can do these to a correct driver.
+bool may_come_from_load(const Trouble& trouble);
+
 // The start of the reason of a case that has this trouble.
 std::string reason_for(const Trouble& trouble);
 

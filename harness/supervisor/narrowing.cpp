@@ -16,15 +16,10 @@ constexpr size_t max_interacting_cases = 4;
 // Once so many cases of a pack have run short by themselves, the rest would only waste time.
 constexpr size_t shortages_to_give_up = 2;
 
-// A busy machine can do these to a correct driver.
-bool may_come_from_load(const Trouble& trouble) {
-    return trouble.kind == Kind::Timeout || trouble.kind == Kind::OutOfResources ||
-           trouble.kind == Kind::Shortage || trouble.signal == "SIGKILL";
-}
-
 class Narrower {
   public:
-    Narrower(const Catalogue& catalogue, const RunPack& run) : catalogue_(catalogue), run_(run) {}
+    Narrower(const Catalogue& catalogue, const RunPack& run, const ExplainCrash& explains)
+        : catalogue_(catalogue), run_(run), explains_(explains) {}
 
     // The kinds of trouble that the pack and its parts had.
     std::set<Kind> settle(const Pack& pack) {
@@ -38,6 +33,10 @@ class Narrower {
             confirm(pack, attempt);
             return {attempt.trouble->kind};
         }
+        return divide(pack, attempt);
+    }
+
+    std::set<Kind> divide(const Pack& pack, const Attempt& attempt) {
         std::set<Kind> kinds;
         // Each hang costs a whole time-out, so halving would be slower than going one by one.
         const size_t part_size = attempt.trouble->kind == Kind::Timeout ? 1 : (pack.members.size() + 1) / 2;
@@ -87,6 +86,14 @@ class Narrower {
         if (pack.members.size() > 1) {
             const bool needs_quiet = first.trouble->kind != Kind::Crash || may_come_from_load(*first.trouble);
             const Attempt alone = run_(last, needs_quiet ? Company::Alone : Company::Any);
+            // What a thread of the driver does may be the late effect of any of the cases.
+            const bool may_be_late =
+                alone.trouble ? alone.trouble->phase == Phase::Idle || alone.trouble->phase == Phase::Exit
+                              : first.trouble->is_on_drivers_thread || first.trouble->phase != Phase::Host;
+            if (may_be_late && first.trouble->kind == Kind::Crash) {
+                divide(pack, first);
+                return;
+            }
             if (alone.trouble) {
                 if (alone.trouble->kind == Kind::Shortage) shortages_.push_back(alone);
                 return blame(last, alone);
@@ -123,6 +130,9 @@ class Narrower {
             run_(pack, is_a_compilers_refusal(*first.trouble) ? Company::Any : Company::Alone);
         if (!second.trouble) {
             accept(pack, second);
+            if (explains_ && first.trouble->kind == Kind::Crash && !first.earlier.empty() &&
+                explains_(pack, first))
+                return;
             const Pack suspects =
                 catalogue_.group(pack.group).is_host ? Pack{pack.group, {pack.members.back()}} : pack;
             if (!may_come_from_load(*first.trouble)) mark_flaky(suspects, first);
@@ -214,13 +224,15 @@ class Narrower {
 
     const Catalogue& catalogue_;
     const RunPack& run_;
+    const ExplainCrash& explains_;
     std::vector<Attempt> shortages_;
 };
 
 }  // namespace
 
-Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run) {
-    Narrower narrower(catalogue, run);
+Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run,
+                const ExplainCrash& explains) {
+    Narrower narrower(catalogue, run, explains);
     if (catalogue.group(pack.group).is_host) {
         narrower.settle_in_turn(pack);
     } else {

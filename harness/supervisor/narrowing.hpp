@@ -9,6 +9,10 @@ enum class Company : uint8_t { Any, Alone };
 // Runs a pack; with Alone, while every other worker is idle.
 using RunPack = std::function<Attempt(const Pack&, Company)>;
 
+// Asked about a crash that its pack does not have in a new process: true if earlier work explains it, and
+// cases are charged with it in another way.
+using ExplainCrash = std::function<bool(const Pack&, const Attempt&)>;
+
 struct Narrowed {
     // One for each member, in order.
     std::vector<Result> results;
@@ -20,7 +24,8 @@ struct Narrowed {
 
 // A crash, hang or build error is narrowed down to the cases that cause it, and those alone are charged with
 // it.
-Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run);
+Narrowed narrow(const Pack& pack, const Catalogue& catalogue, const RunPack& run,
+                const ExplainCrash& explains = {});
 
 // The results of `narrow`, with the traces of its mishaps.
 std::vector<Result> settle(const Pack& pack, const Catalogue& catalogue, const RunPack& run);

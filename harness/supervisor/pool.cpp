@@ -1,5 +1,8 @@
 #include "harness/supervisor/pool.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/supervisor/shortage.hpp"
@@ -89,11 +92,22 @@ void Pool::work(Worker& worker) {
     });
     lock.lock();
     --starting_;
+    ++open_;
+    size_t retirements = retirements_;
     Seat seat(*this, worker);
     while (true) {
         changed_.notify_all();
-        changed_.wait(lock, [this] { return closing_ || has_task(); });
+        changed_.wait(lock, [&] { return closing_ || has_task() || retirements < retirements_; });
         if (closing_) return;
+        if (std::exchange(retirements, retirements_) < retirements_) {
+            std::vector<Incident> incidents;
+            lock.unlock();
+            guarded([&] { incidents = worker.retire(retiring_timeout_); });
+            lock.lock();
+            std::ranges::move(incidents, std::back_inserter(incidents_));
+            --busy_;
+            continue;
+        }
         const size_t index = next_++;
         ++busy_;
         lock.unlock();
@@ -101,6 +115,17 @@ void Pool::work(Worker& worker) {
         lock.lock();
         --busy_;
     }
+}
+
+std::vector<Incident> Pool::retire(double timeout) {
+    std::unique_lock lock(mutex_);
+    retiring_timeout_ = timeout;
+    ++retirements_;
+    busy_ += open_;
+    changed_.notify_all();
+    changed_.wait(lock, [this] { return busy_ == 0; });
+    if (error_) std::rethrow_exception(error_);
+    return std::exchange(incidents_, {});
 }
 
 Attempt Pool::counted(Attempt attempt) {

@@ -39,6 +39,9 @@ class Pool {
     Profile profile();
     // Hands out the tasks in order, and calls `tick` a few times a second while it waits.
     void run(size_t tasks, const Task& task, const std::function<void()>& tick);
+    // Between batches: every worker that has started exits in order. Gives what went wrong at any exit so
+    // far.
+    std::vector<Incident> retire(double timeout);
 
   private:
     void close();
@@ -58,6 +61,10 @@ class Pool {
     size_t busy_ = 0;
     size_t started_ = 0;
     size_t starting_ = 0;
+    size_t open_ = 0;
+    size_t retirements_ = 0;
+    double retiring_timeout_ = 0;
+    std::vector<Incident> incidents_;
     bool closing_ = false;
     Profile profile_{};
 

@@ -15,6 +15,21 @@ namespace {
 constexpr double min_own_timeout = 600;
 constexpr size_t max_resident_bytes = size_t{640} << 20;
 
+constexpr double lingering_seconds = 0.25;
+constexpr const char* own_executable = "/proc/self/exe";
+
+Trouble trouble_of(const Child::Event& event, Phase phase) {
+    if (event.timed_out) return hang(phase, *event.timed_out);
+    if (event.line) return {Trouble::Kind::Crash, phase, "a garbled message"};
+    // clcheck neither exits in its own phases nor has a second thread.
+    const bool is_drivers_doing = event.is_on_drivers_thread || event.code;
+    return {.kind = Trouble::Kind::Crash,
+            .phase = is_drivers_doing && !is_drivers(phase) ? Phase::Idle : phase,
+            .what = event.ending,
+            .signal = event.signal,
+            .is_on_drivers_thread = event.is_on_drivers_thread};
+}
+
 bool has_short_deadline(const Message& question, Phase phase, const std::string& call) {
     const auto* request = std::get_if<Request>(&question);
     if (request == nullptr || !request->accepts_hang || (phase != Phase::Launch && phase != Phase::Host))
@@ -34,7 +49,8 @@ bool is_complete(const Attempt& attempt, const Request& request) {
 }  // namespace
 
 Session::Session(const DeviceChoice& choice, double timeout) {
-    child_.emplace(choice.with_cache ? cache_variables(cache_.emplace().path()) : Variables());
+    child_.emplace(own_executable, std::vector<std::string>{"clcheck", std::string(worker_argument)},
+                   choice.with_cache ? cache_variables(cache_.emplace().path()) : Variables());
     Attempt failed;
     std::optional<Inventory> inventory = converse<Inventory>(choice, timeout, failed);
     if (!inventory) {
@@ -67,7 +83,33 @@ Attempt Session::attempt(const Request& request, double timeout) {
     excuse_if_short(attempt, child_->usage());
     if (attempt.spoils_worker || (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)))
         is_sound_ = false;
+    if (attempt.trouble) attempt.earlier = work_;
+    work_.push_back(request.pack);
     return attempt;
+}
+
+void Session::linger(Attempt& attempt) {
+    const Child::Event event = child_->wait(lingering_seconds, lingering_seconds);
+    if (!event.timed_out) end_with(trouble_of(event, Phase::Idle), attempt);
+}
+
+void Session::exit(Attempt& attempt, double timeout) {
+    if (Attempt failed; !converse<Attempt>(Phase::Exit, timeout, failed)) {
+        attempt.driver_output = std::move(failed.driver_output);
+        end_with(*failed.trouble, attempt);
+    } else if (const Child::Event event = child_->wait(timeout, timeout); event.code != 0) {
+        end_with(trouble_of(event, Phase::Exit), attempt);
+    }
+    is_sound_ = false;
+}
+
+void Session::end_with(Trouble trouble, Attempt& attempt) {
+    is_sound_ = false;
+    attempt.trouble = std::move(trouble);
+    if (std::string output = child_->take_output(); !output.empty())
+        attempt.driver_output = std::move(output);
+    if (!work_.empty()) attempt.earlier.assign(work_.begin(), work_.end() - 1);
+    excuse_if_short(attempt, child_->usage());
 }
 
 // Sends a message and waits for its answer. If none comes, `attempt` says why.
@@ -75,7 +117,7 @@ template <typename Answer>
 std::optional<Answer> Session::converse(const Message& question, double timeout, Attempt& attempt) {
     const bool was_sound = std::exchange(is_sound_, false);
     child_->send(encode(question));
-    Phase phase = Phase::Start;
+    Phase phase = std::holds_alternative<DeviceChoice>(question) ? Phase::Start : Phase::Idle;
     std::string call;
     Trouble trouble{Trouble::Kind::Crash, phase, ""};
     while (trouble.what.empty()) {
@@ -83,12 +125,8 @@ std::optional<Answer> Session::converse(const Message& question, double timeout,
         const Child::Event event =
             child_->wait(allowed, has_short_deadline(question, phase, call) ? known_hang_timeout : allowed);
         std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
-        if (event.timed_out) {
-            trouble = hang(phase, *event.timed_out);
-        } else if (!event.line) {
-            trouble = {Trouble::Kind::Crash, phase, event.ending, event.signal};
-        } else if (!message) {
-            trouble = {Trouble::Kind::Crash, phase, "a garbled message"};
+        if (!message) {
+            trouble = trouble_of(event, phase);
         } else if (auto* answer = std::get_if<Answer>(&*message)) {
             is_sound_ = was_sound;
             return std::move(*answer);
@@ -104,7 +142,7 @@ std::optional<Answer> Session::converse(const Message& question, double timeout,
             phase = *entered;
         }
     }
-    if (!is_drivers(phase))
+    if (!is_drivers(trouble.phase))
         trouble.kind = phase == Phase::Offline ? Trouble::Kind::Offline : Trouble::Kind::Internal;
     if (phase == Phase::Host) trouble.call = call;
     attempt.trouble = trouble;

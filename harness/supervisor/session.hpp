@@ -14,17 +14,24 @@ class Session {
     const Inventory& inventory() const { return inventory_; }
     bool has_cache() const { return cache_.has_value(); }
     Attempt attempt(const Request& request, double timeout);
+    // These add their trouble, if any, to the attempt. The first gives the driver's own threads a moment.
+    void linger(Attempt& attempt);
+    void exit(Attempt& attempt, double timeout);
+    // All that it was asked to run.
+    const std::vector<Pack>& work() const { return work_; }
     // False after a crash, a hang or an error that may have spoilt the driver.
     bool is_sound() const { return is_sound_; }
     // Its driver leaks.
     bool is_bloated() const;
 
   private:
+    void end_with(Trouble trouble, Attempt& attempt);
     template <typename Answer>
     std::optional<Answer> converse(const Message& question, double timeout, Attempt& attempt);
 
     std::optional<TemporaryFolder> cache_;
     std::optional<Child> child_;
+    std::vector<Pack> work_;
     size_t starting_bytes_ = 0;
     bool is_sound_ = true;
     Inventory inventory_;

@@ -25,6 +25,17 @@ std::unique_ptr<Session> start_session(const DeviceChoice& choice, double timeou
     }
 }
 
+// Only a reproducer's writer is told of the earlier work.
+Attempt after_earlier_work(Request request, const std::function<Attempt(const Request&)>& run) {
+    if (request.task != Request::Task::Run) return run(request);
+    for (const Pack& pack : std::exchange(request.earlier, {})) {
+        Attempt attempt = in_turns({pack, request.level, request.seed}, run);
+        attempt.results.clear();
+        if (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)) return attempt;
+    }
+    return in_turns(request, run);
+}
+
 class ProcessWorker : public Worker {
   public:
     ProcessWorker(const Catalogue& catalogue, DeviceChoice choice, double start_timeout)
@@ -41,16 +52,39 @@ class ProcessWorker : public Worker {
 
     Attempt attempt(const Request& request, double timeout) override {
         choice_.with_cache = catalogue_.group(request.pack.group).needs_driver_cache;
-        if (session_ && session_->has_cache() != choice_.with_cache) session_.reset();
-        return in_turns(request, [&](const Request& rest) { return attempt_in_one_process(rest, timeout); });
+        const bool is_new = request.process != Request::Process::Any || !request.earlier.empty();
+        if (session_ &&
+            (session_->has_cache() != choice_.with_cache || (is_new && !session_->work().empty())))
+            end_session(timeout);
+        Attempt attempt = after_earlier_work(
+            request, [&](const Request& rest) { return attempt_in_one_process(rest, timeout); });
+        if (!is_new || request.task != Request::Task::Run || !session_ || attempt.trouble) return attempt;
+        session_->linger(attempt);
+        if (!attempt.trouble && request.process == Request::Process::NewToExit)
+            session_->exit(attempt, timeout);
+        if (!session_->is_sound()) session_.reset();
+        return attempt;
+    }
+
+    std::vector<Incident> retire(double timeout) override {
+        if (session_) end_session(timeout);
+        return std::exchange(incidents_, {});
     }
 
   private:
+    void end_session(double timeout) {
+        Attempt last;
+        session_->exit(last, timeout);
+        if (last.trouble) incidents_.push_back({session_->work(), *last.trouble, last.driver_output});
+        session_.reset();
+    }
+
     Attempt attempt_in_one_process(const Request& request, double timeout) {
         open();
         const Stopwatch watch;
         Attempt attempt = session_->attempt(request, timeout);
-        if (!session_->is_sound() || session_->is_bloated()) session_.reset();
+        if (!session_->is_sound()) session_.reset();
+        if (session_ && session_->is_bloated()) end_session(timeout);
         attempt.profile[static_cast<size_t>(Activity::Starting)] += std::exchange(starting_seconds_, 0);
         attempt.seconds = watch.seconds();
         return attempt;
@@ -60,6 +94,7 @@ class ProcessWorker : public Worker {
     DeviceChoice choice_;
     double start_timeout_;
     std::unique_ptr<Session> session_;
+    std::vector<Incident> incidents_;
     double starting_seconds_ = 0;
 };
 
@@ -76,8 +111,8 @@ class InProcessWorker : public Worker, private Observer {
     Attempt attempt(const Request& request, double /*timeout*/) override {
         if (workers_are_stopped()) throw Stopped();
         open();
-        Attempt attempt =
-            in_turns(request, [this](const Request& rest) { return engine_->attempt(rest, *this); });
+        Attempt attempt = after_earlier_work(
+            request, [this](const Request& rest) { return engine_->attempt(rest, *this); });
         Usage usage;
         usage.observe(getpid());
         excuse_if_short(attempt, usage);

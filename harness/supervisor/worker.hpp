@@ -17,6 +17,13 @@ void stop_workers();
 void let_workers_run();
 bool workers_are_stopped();
 
+// Trouble of a whole process, which had run this work.
+struct Incident {
+    std::vector<Pack> work;
+    Trouble trouble;
+    std::string driver_output{};
+};
+
 // The supervisor's handle on an engine. One thread uses it, which must outlive it.
 class Worker {
   public:
@@ -26,6 +33,8 @@ class Worker {
     virtual const Inventory& open() = 0;
     // `timeout` is how long the driver may go without progress.
     virtual Attempt attempt(const Request& request, double timeout) = 0;
+    // Has the driver release everything and exit. Gives the trouble of this and of all earlier such exits.
+    virtual std::vector<Incident> retire(double /*timeout*/) { return {}; }
 };
 
 // Runs the request, and again for the members that are left whenever a host case has spoilt the worker.

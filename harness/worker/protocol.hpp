@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <variant>
 
 #include "harness/outcome/attempt.hpp"
@@ -9,6 +10,11 @@ namespace clcheck {
 
 // The worker's end of the socket.
 constexpr int channel_descriptor = 3;
+
+// A worker that gets one of these on its own thread, or from another process, exits with the code plus the
+// signal's number. So one that dies of the signal itself has had it from the driver.
+inline constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+constexpr int own_thread_code = 192;
 
 struct GeneratedSource {
     std::string source;
@@ -24,6 +30,7 @@ struct Refusal {
 };
 
 // The supervisor sends a DeviceChoice, which an Inventory answers, and then Requests, which Attempts answer.
+// Last comes Phase::Exit, which an empty Attempt answers when everything is released.
 using Message =
     std::variant<DeviceChoice, Request, Inventory, Phase, GeneratedSource, Attempt, Refusal, Calling, Result>;
 

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include "harness/base/error.hpp"
 #include "harness/base/files.hpp"
@@ -14,15 +15,39 @@
 namespace clcheck {
 namespace {
 
-// A worker leaves by _exit: a driver that dies in its exit handlers has no case to be charged to.
+// For what the driver's threads do after the last release.
+constexpr std::chrono::milliseconds last_wait{100};
+
+// clcheck has one thread here, so any other is the driver's, and its death is no error in clcheck.
+void tell_threads_apart() {
+    struct sigaction action {};
+    action.sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK;
+    action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
+        // kill() picks any thread, whichever has called it.
+        if (info->si_code == SI_USER ? info->si_pid != getpid() : gettid() == getpid())
+            _exit(own_thread_code + signal);
+        raise(signal);
+    };
+    // For when the thread's own has overflowed.
+    static std::array<char, size_t{256} << 10> spare_stack;
+    const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
+    for (const int signal : fatal_signals) {
+        // A sanitizer's report is worth more.
+        struct sigaction before {};
+        if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) continue;
+        if (signal == SIGSEGV) sigaltstack(&stack, nullptr);
+        sigaction(signal, &action, nullptr);
+    }
+}
+
+// With the supervisor gone, nobody would hear of an orderly exit.
 class Channel : public Observer {
   public:
     void send(const Message& message) const {
         if (!socket_.write(encode(message))) _exit(0);
     }
 
-    template <typename Expected>
-    Expected receive() {
+    Message receive() {
         size_t end = 0;
         while ((end = received_.find('\n')) == std::string::npos) {
             std::array<char, 4096> block{};
@@ -31,9 +56,9 @@ class Channel : public Observer {
             if (size <= 0) _exit(0);
             received_.append(block.data(), static_cast<size_t>(size));
         }
-        const Message message = decode(std::string_view(received_).substr(0, end)).value();
+        Message message = decode(std::string_view(received_).substr(0, end)).value();
         received_.erase(0, end + 1);
-        return std::get<Expected>(message);
+        return message;
     }
 
     void enter(Phase phase) override { send(phase); }
@@ -56,23 +81,30 @@ void serve(const Catalogue& catalogue) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
 
+    tell_threads_apart();
+
     Channel channel;
     try {
         channel.enter(Phase::Start);
-        Engine engine(catalogue, channel.receive<DeviceChoice>());
+        Engine engine(catalogue, std::get<DeviceChoice>(channel.receive()));
         channel.send(engine.inventory());
-        while (true) {
-            const Request request = channel.receive<Request>();
+        for (Message message = channel.receive(); std::holds_alternative<Request>(message);
+             message = channel.receive()) {
+            const Request& request = std::get<Request>(message);
             Attempt attempt = engine.attempt(request, channel);
             for (Result& result : attempt.results)
                 result.is_host_case = catalogue.group(request.pack.group).is_host;
             std::fflush(nullptr);
             channel.send(attempt);
         }
+        channel.enter(Phase::Exit);
     } catch (const UserError& error) {
         channel.send(Refusal{error.what()});
+        _exit(0);
     }
-    _exit(0);
+    std::this_thread::sleep_for(last_wait);
+    channel.send(Attempt());
+    std::exit(0);
 }
 
 }  // namespace clcheck

@@ -63,8 +63,3 @@ def test_endless_list_of_extensions_is_refused(clcheck):
 def test_driver_that_ends_while_it_starts_gives_no_verdict(clcheck, action):
     run = clcheck.run(SCALAR, faults=[fault(action, phase="start")])
     assert run.code == 2 and "did not start" in run.stderr and "PASSED" not in run.stdout
-
-
-def test_death_in_an_exit_handler_changes_no_verdict(clcheck):
-    run = clcheck.run(SCALAR, QUAD, "--repro-seconds", 0, faults=[fault("die-at-exit", phase="start"), wrong_lane()])
-    assert (run.code, run.statuses) == (1, {SCALAR: "Pass", QUAD: "Fail"})

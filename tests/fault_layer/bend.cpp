@@ -101,13 +101,6 @@ void keep_in_order(const Call& call) {
                                             nullptr);
 }
 
-void harm_later(const Fault& fault) {
-    std::thread([&fault] {
-        std::this_thread::sleep_for(std::chrono::milliseconds(fault.delay_ms));
-        harm_process(fault);
-    }).detach();
-}
-
 void act(Call& call, const Fault& fault) {
     const std::string& action = fault.action;
     if (action == "change") return change(call, fault);
@@ -122,7 +115,7 @@ void act(Call& call, const Fault& fault) {
     if (action.find("callback") != std::string::npos) return bend_callback(call, fault);
     if (action.starts_with("drop-")) return drop_waits(call, action);
     if (action == "error") call.answer_with(fault.code);
-    fault.delay_ms > 0 ? harm_later(fault) : harm_process(fault);
+    harm_process(fault);
 }
 
 void strike(Call& call, size_t function, bool is_after) {

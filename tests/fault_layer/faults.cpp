@@ -131,10 +131,10 @@ void check_words(const Json& json) {
     };
     for (const auto& entry : json.items()) {
         require(entry.key(),
-                {"call", "when", "moment", "delay_ms", "argument", "set", "add", "subtract", "multiply",
-                 "clear", "swap"},
+                {"call", "when", "moment", "argument", "set", "add", "subtract", "multiply", "clear", "swap"},
                 {"match", "unless", "phase", "prelude"},
-                {"action", "message", "find", "replace", "code", "first", "nth", "counter", "per_process"});
+                {"action", "message", "find", "replace", "code", "first", "nth", "counter", "per_process",
+                 "delay_ms"});
     }
     require(json.value("action", ""),
             {"change", "drop-first-wait", "drop-last-wait", "drop-waits", "read-late", "pause", "defer",

@@ -42,7 +42,7 @@ void dawdle(bool grows) {
 
 }  // namespace
 
-void harm_process(const Fault& fault) {
+static void harm_now(const Fault& fault) {
     if (fault.action == "scribble") scribble(fault.message);
     if (fault.action == "leak") leak();
     if (fault.action == "slow" || fault.action == "compile") dawdle(fault.action == "compile");
@@ -57,6 +57,14 @@ void harm_process(const Fault& fault) {
     if (fault.action == "exit") std::exit(0);
     while (fault.action == "spin") std::this_thread::yield();
     while (fault.action == "hang") pause();
+}
+
+void harm_process(const Fault& fault) {
+    if (fault.delay_ms <= 0) return harm_now(fault);
+    std::thread([&fault] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(fault.delay_ms));
+        harm_now(fault);
+    }).detach();
 }
 
 }  // namespace fault_layer

@@ -54,7 +54,8 @@ class MockRun {
         const std::vector<Pack> blocks = {{0, {0, 1, 2, 3, 4, 5, 6, 7}}};
         const std::vector<CaseRef> all = cases_in(blocks);
         const Plan plan = plan_run(blocks, {cases, record, gate, {all.begin(), all.end()}, nullptr});
-        const PackRunner runner(cases, record, gate, "clcheck");
+        Inquest inquest(cases, stand_ins_among(all, cases, record.device, gate));
+        const PackRunner runner(cases, record, gate, "clcheck", inquest);
         std::vector<Result> results;
         const Driver logged = [&](const Request& request) {
             attempts.push_back(member_ranges(request.pack));
@@ -71,6 +72,7 @@ class MockRun {
                 [] {});
         }
         let_workers_run();
+        runner.bring_charges(results);
         std::ranges::sort(results, {}, &Result::id);
         return results;
     }

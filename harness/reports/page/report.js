@@ -108,7 +108,8 @@ function evidenceOf(column, row) {
     }
     if (/^repro\/[\w.]+$/.test(evidence?.reproducer ?? "")) {
         const href = column.folder + evidence.reproducer;
-        box.append(element("p", {}, element("b", {}, "Reproducer "), element("a", { href }, href)));
+        box.append(element("p", {}, element("b", {}, "Reproducer "), element("a", { href }, href),
+            evidence.reproducer_run ? ` ${evidence.reproducer_run}` : ""));
     }
     block("Rerun", strings[column.rerun[row]].replace("\t", ids[row]));
     block("Source", evidence?.source);
