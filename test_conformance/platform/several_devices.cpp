@@ -189,6 +189,28 @@ void judge_waiting(Builder& b, const Team& team) {
     b.expect_bytes(read, 256, b.content_of(written), "what the other device wrote");
 }
 
+// All is enqueued before the first map's end can run, so a driver that looks at the buffer too early shows.
+void judge_mapping_again(Builder& b, const Values& queues) {
+    const Value buffer = b.buffer(256);
+    const Value source = b.buffer(256);
+    const Value mapped =
+        b.call("clEnqueueMapBuffer", {queues.front(), buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 64, 128});
+    b.store(mapped, 128, b.new_noise());
+    const Value gate = b.user_event();
+    const Value unmap = b.enqueue("clEnqueueUnmapMemObject", {queues.front(), buffer, mapped}, {gate});
+    b.call("clFlush", {queues.front()});
+    const Value copy = b.enqueue("clEnqueueCopyBuffer", {queues.back(), source, buffer, 0, 0, 256}, {unmap});
+    Value again;
+    const Value map =
+        b.enqueue("clEnqueueMapBuffer", {queues.back(), buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, 128},
+                  {copy}, &again);
+    b.call("clFlush", {queues.back()});
+    b.expect_to_stay(status_of_event(map) >= CL_SUBMITTED, "the status of the map that waits");
+    b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+    b.call("clWaitForEvents", {1, list({map})});
+    b.expect_bytes(again, 128, b.content_of(source), "the region that is mapped again");
+}
+
 void add_team(Api& api, const Team& team) {
     api.add("clGetContextInfo", "CL_CONTEXT_NUM_DEVICES", team.name,
             "it is the number of devices and sub-devices in the context", [&team](Builder& b) {
@@ -225,6 +247,11 @@ void add_team(Api& api, const Team& team) {
             [&team](Builder& b) { judge_relays(b, team, true); })
         .at(team.level)
         .costs(16);
+    api.add("clCreateContext", team.name, "map_behind_a_pending_unmap", sharing, [&team](Builder& b) {
+        const Values queues = queues_on(b, team.make(b));
+        // What is left to chance is whether the map or the copy goes first.
+        b.repeat(16, [&](const Value&) { judge_mapping_again(b, queues); });
+    });
     api.add("clCreateContext", team.name, "commands_wait_for_each_other",
             "a command waits for an event of any device of its context",
             [&team](Builder& b) { judge_waiting(b, team); });
