@@ -90,6 +90,24 @@ static int64_t resident_bytes(void) {
     return pages * sysconf(_SC_PAGESIZE);
 }
 
+/* Writes a file into a folder of this process, and gives the option with which a compiler searches there,
+ * or else 0. Without a content it removes the file, and with the last file the folder. */
+static int64_t put_header(const void* name, const void* content) {
+    static char folder[4096], option[4200];
+    char path[4400];
+    if (folder[0] == 0) {
+        snprintf(folder, sizeof folder, "%s/headers-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+        if (mkdtemp(folder) == NULL) return folder[0] = 0;
+        snprintf(option, sizeof option, strchr(folder, ' ') != NULL ? "-I \"%s\"" : "-I %s", folder);
+    }
+    snprintf(path, sizeof path, "%s/%s", folder, (const char*)name);
+    if (content == NULL && unlink(path) == 0 && rmdir(folder) == 0) folder[0] = 0;
+    FILE* file = content == NULL ? NULL : fopen(path, "w");
+    if (file == NULL) return 0;
+    const int is_written = fputs((const char*)content, file) >= 0;
+    return fclose(file) == 0 && is_written ? (intptr_t)option : 0;
+}
+
 /* A wait is counted in naps and not by the clock, so it stretches on a busy machine. The first naps are
  * short. */
 enum { NAPS_OF_A_MOMENT = 12, NAPS_OF_A_WAIT = 5000 };

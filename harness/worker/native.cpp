@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <stdexcept>
@@ -90,6 +91,7 @@ int64_t helper(std::string_view name, std::span<const int64_t> operands) {
     CLCHECK_HELPER(count_words)
     CLCHECK_HELPER(matches)
     CLCHECK_HELPER(resident_bytes)
+    CLCHECK_HELPER(put_header)
 #undef CLCHECK_HELPER
     throw std::logic_error("there is no helper " + std::string(name));
 }

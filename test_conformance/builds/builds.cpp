@@ -1,23 +1,25 @@
-#include "harness/host/api.hpp"
+#include "test_conformance/builds/builds.hpp"
+
 #include "test_conformance/suites.hpp"
 
 namespace clcheck {
 
 void add_builds(Catalogue& catalogue) {
-    using namespace host;
-    Api api("builds");
-    api.add("clSetKernelArg", "kernel", "captures_its_value",
-            "the value is copied, so its memory can be used again at once", [](Builder& b) {
-                const Value kernel = b.kernel(
-                    "kernel void put(global uchar* out, uchar value) {\n    out[0] = value;\n}\n", "put");
-                const Value out = b.buffer(1);
-                b.overwrites_arguments = true;
-                b.set_argument(kernel, 0, "cl_mem", out);
-                b.set_argument(kernel, 1, "cl_uchar", 7);
-                b.enqueue("clEnqueueNDRangeKernel", {b.queue(), kernel, 1, nullptr, list({1})});
-                b.expect_in_buffer(out, 0, 1, Content::repeating({7}), "what the kernel stores");
-            });
-    api.add_to(catalogue);
+    using namespace builds;
+    const auto add_together = [&](std::initializer_list<void (*)(Api&)> parts, bool with_cache = false) {
+        Api api("builds");
+        api.needs_driver_cache = with_cache;
+        for (const auto add : parts) add(api);
+        api.add_to(catalogue);
+    };
+    // Parts stand together where they share programs and launches.
+    add_together({add_sources, add_options, add_building, add_linking, add_modules, add_sub_devices});
+    add_together({add_program_queries, add_binaries});
+    add_together({add_kernel_objects, add_kernel_queries, add_sub_group_queries});
+    add_together({add_argument_queries, add_native_kernels});
+    add_together({add_arguments, add_argument_histories, add_lifetimes});
+    add_together({add_geometry, add_launch_errors, add_suggested_sizes});
+    add_together({add_caches}, true);
 }
 
 }  // namespace clcheck
