@@ -222,7 +222,7 @@ void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_i
                          const Write& write) {
         add_case(api, command, kind.name, situation + (is_in_order ? "" : "_out_of_order"), rule,
                  [=](Builder& b) { write(b, make_queues(b, is_in_order ? 0 : out_of_order)); })
-            .at(is_plain ? level : Level::Full);
+            .at(level);
     };
     const auto each_of = [&](std::vector<List> (*lists)(Builder&)) {
         return [&, lists](Builder& b, const Queues& queues) {
@@ -230,9 +230,10 @@ void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_i
         };
     };
     constexpr std::string_view waits = "does not start until every event of its wait list is complete";
-    add("waits_for_its_list", waits, Level::Smoke, each_of(short_lists));
-    add("holds_back_later_commands", "is complete before the commands start that wait for it", Level::Smoke,
-        [&, is_in_order](Builder& b, const Queues& queues) {
+    const Level elsewhere = kind.is_sub_buffer && is_in_order ? Level::Quick : Level::Full;
+    add("waits_for_its_list", waits, is_plain ? Level::Smoke : elsewhere, each_of(short_lists));
+    add("holds_back_later_commands", "is complete before the commands start that wait for it",
+        is_plain ? Level::Smoke : Level::Full, [&, is_in_order](Builder& b, const Queues& queues) {
             for (const Link link : {Link::Queue, Link::EventInQueue, Link::EventInOtherQueue})
                 b.scenario([&] { hold_back(b, command, kind, queues, is_in_order, link); });
         });
