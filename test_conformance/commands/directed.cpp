@@ -157,7 +157,8 @@ void add_directed_cases(Api& api, const Command& command) {
         const bool is_main = is_basic || kind.name == "unaligned_use_host_ptr";
         if (is_main) add_situations(api, command, kind);
         if (has_two_buffers && (is_main || kind.name == "sub_buffer_of_use_host_ptr"))
-            add_pairs(api, command, kind, is_basic ? Level::Smoke : Level::Full);
+            add_pairs(api, command, kind,
+                      is_basic && command.geometry != Geometry::Prefix ? Level::Smoke : Level::Full);
         const bool is_common = !kind.is_sub_buffer || is_basic || kind.name == "sub_buffer_of_use_host_ptr";
         add_case(api, command, kind.name, "mixed_shapes", rule_of(command), [&](Builder& b) {
             perform_each(b, command, mixed_shapes(b, command.geometry, by_level(b.level, 3, 4, 24)),

@@ -201,7 +201,11 @@ void add_event_cases(Api& api, const Command& command) {
 
 void add_case_of_finishing(Api& api) {
     api.add("clFinish", "buffer", "after_flushing_long_work",
-            "clFinish also waits for commands that were flushed before", finish_after_flush);
+            "clFinish also waits for commands that were flushed before", [](Builder& b) {
+                b.queue();
+                // The work may happen to be done before the call.
+                for (int round = 0; round < 8; ++round) b.scenario([&] { finish_after_flush(b); });
+            });
 }
 
 void add_termination_cases(Api& api, const Command& command) {
