@@ -114,3 +114,23 @@ def test_death_in_clchecks_own_code_blames_no_driver(clcheck):
     assert clcheck.execute(["cc", "-shared", "-fPIC", broken, "-o", "broken.so"]).code == 0
     run = clcheck.run("math.tgamma.double.buffer", env={"LD_PRELOAD": clcheck.folder / "broken.so"})
     assert run.code == 2 and "an error in clcheck: SIGSEGV" in run.stderr, run
+
+
+COPY_ERRORS = "buffers.clEnqueueCopyBuffer.CL_INVALID_MEM_OBJECT.null_*_buffer"
+NULL_SOURCE = "buffers.clEnqueueCopyBuffer.CL_INVALID_MEM_OBJECT.null_src_buffer"
+AT_NULL_SOURCE = {"call": "clEnqueueCopyBuffer", "when": {"src_buffer": 0}}
+
+
+def test_crash_of_a_host_case_names_its_call_and_costs_no_halving(clcheck):
+    run = clcheck.run(COPY_ERRORS, "--repro-seconds", 0, level="quick", faults=[{**AT_NULL_SOURCE, "action": "abort"}])
+    assert sorted(run.statuses.values()) == ["Crash", "Pass"], run
+    assert run.results[NULL_SOURCE]["reason"] == "SIGABRT at clEnqueueCopyBuffer in the host phase"
+    assert "  calls\n" in run.stdout
+    assert clcheck.occasions() == 2
+
+
+def test_expected_hang_of_a_host_case_has_the_short_deadline(clcheck):
+    listed = clcheck.write("baseline.txt", f"{NULL_SOURCE},Timeout\n")
+    run = clcheck.run(COPY_ERRORS, "--baseline", listed, level="quick", faults=[{**AT_NULL_SOURCE, "action": "hang"}])
+    assert (run.code, clcheck.occasions()) == (0, 1), run
+    assert "no progress for 5 s at clEnqueueCopyBuffer" in run.results[NULL_SOURCE]["reason"]
