@@ -137,7 +137,10 @@ static void note_call(void* data, const void* object, int64_t status) {
     record->status = status;
     record->order = __atomic_add_fetch(&all_calls, 1, __ATOMIC_SEQ_CST);
     __atomic_add_fetch(&record->calls, 1, __ATOMIC_SEQ_CST);
-    if (event != NULL) clSetUserEventStatus(event, CL_COMPLETE);
+    if (event == NULL) return;
+    clSetUserEventStatus(event, CL_COMPLETE);
+    /* Only now may the event be released. */
+    __atomic_store_n(&record->completes, 0, __ATOMIC_SEQ_CST);
 }
 
 static void CL_CALLBACK on_context_notify(const char* message, const void* details, size_t size, void* data) {

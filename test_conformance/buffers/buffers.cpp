@@ -1,18 +1,19 @@
-#include "harness/host/api.hpp"
+#include "test_conformance/buffers/parts.hpp"
 #include "test_conformance/suites.hpp"
 
 namespace clcheck {
 
 void add_buffers(Catalogue& catalogue) {
-    using namespace host;
+    using namespace objects;
     Api api("buffers");
-    api.function("clEnqueueCopyBuffer")
-        .valid([](Builder& b) { return Arguments{b.queue(), b.buffer(64), b.buffer(64), 0, 32, 16}; })
-        .fails(CL_INVALID_VALUE, "source_past_end", {"src_offset", 49})
-        .but_accepts({"src_offset", 48})
-        .fails(CL_MEM_COPY_OVERLAP, "one_buffer",
-               {{"dst_buffer", [](Builder&, const Named& valid) { return valid["src_buffer"]; }},
-                {"dst_offset", 15}});
+    add_buffer_creation(api);
+    add_sub_buffers(api);
+    add_buffer_queries(api);
+    add_buffer_lifetimes(api);
+    add_transfer_errors(api);
+    add_rectangle_errors(api);
+    add_overlaps(api);
+    add_maps(api);
     api.add_to(catalogue);
 }
 

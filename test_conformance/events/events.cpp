@@ -1,22 +1,20 @@
-#include "harness/host/api.hpp"
+#include "test_conformance/events/parts.hpp"
 #include "test_conformance/suites.hpp"
 
 namespace clcheck {
 
 void add_events(Catalogue& catalogue) {
-    using namespace host;
+    using namespace objects;
     Api api("events");
-    api.add("clSetEventCallback", "user_event", "terminated",
-            "a callback for CL_COMPLETE is called with a negative status if its event ends in an error",
-            [](Builder& b) {
-                b.use_own_context();
-                const Value event = b.user_event();
-                const Callback callback = b.callback();
-                b.call("clSetEventCallback", {event, CL_COMPLETE, Callback::function(), callback.data});
-                b.call("clSetUserEventStatus", {event, -5});
-                b.await(callback.calls() == 1, "the number of calls of the callback");
-                b.expect(callback.status() < 0, "the status that the callback gets");
-            });
+    add_queues(api);
+    add_device_queues(api);
+    add_waiting(api);
+    add_event_objects(api);
+    add_callbacks(api);
+    add_profiling(api);
+    add_markers(api);
+    add_graphs(api);
+    add_event_lifetimes(api);
     api.add_to(catalogue);
 }
 
