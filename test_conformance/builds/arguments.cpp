@@ -60,6 +60,11 @@ void pass_values(Builder& b, const Value& program, const std::vector<ValueType>&
     }
 }
 
+void pass_samples(Builder& b, bool are_structs, Way way) {
+    const std::vector<ValueType> types = sample_types(b, are_structs);
+    pass_values(b, b.program(values_source(b, types)), types, way);
+}
+
 // Sets all but the buffer, and gives what each work-item must count.
 uint32_t set_locals(Builder& b, const Value& kernel, size_t most_bytes) {
     const uint32_t bytes = b.random.below(most_bytes / 3) | 1;
@@ -110,7 +115,10 @@ void add_values(Api& api) {
                            Row{"clCloneKernel", "copied_to_the_clone",
                                "a clone has its own copy of each argument", Way::Cloned}}) {
         api.add(row.function, "value_arguments", row.situation, row.rule,
-                [row](Builder& b) { pass_values(b, specimen(b), specimen_value_types(b), row.way); });
+                [row](Builder& b) { pass_samples(b, false, row.way); });
+        api.add(row.function, "struct_arguments", row.situation, row.rule,
+                [row](Builder& b) { pass_samples(b, true, row.way); })
+            .at(Level::Quick);
         api.add(row.function, "local_arguments", row.situation, row.rule,
                 [row](Builder& b) { pass_locals(b, row.way); });
     }
@@ -211,9 +219,11 @@ void add_errors(Api& api) {
             {CL_INVALID_CONTEXT, CL_INVALID_MEM_OBJECT}, "foreign_buffer",
             {"arg_value",
              [](Builder& b) { return list("cl_mem", {b.buffer(4, CL_MEM_READ_WRITE, b.other_context())}); }})
+        .at(Level::Full)
         .only_warns("this error came with OpenCL 3.1", 310)
         .fails({CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE}, "image_for_a_buffer",
                {"arg_value", [](Builder& b) { return list("cl_mem", {small_image(b, CL_MEM_READ_WRITE)}); }})
+        .at(Level::Full)
         .only_warns("this error came with OpenCL 3.1", 310)
         .valid([on](Builder& b) {
             Builder::need(b.version() < 310, "a platform before OpenCL 3.1");
@@ -228,8 +238,8 @@ void add_errors(Api& api) {
         api.add(set, "CL_INVALID_ARG_SIZE", is_struct ? "each_struct" : "each_built_in_type",
                 "arg_size must be the size of the argument's type, in which three elements count as four",
                 [is_struct](Builder& b) {
-                    const std::vector<ValueType> types = specimen_value_types(b);
-                    const Value kernel = specimen_kernel(b, "values");
+                    const std::vector<ValueType> types = sample_types(b, is_struct);
+                    const Value kernel = b.kernel(values_source(b, types), "values");
                     const Value bytes = b.memory(256);
                     for (size_t index = 0; index < types.size(); ++index) {
                         const size_t size = types[index].size;

@@ -16,7 +16,8 @@ void add_load_errors(Api& api) {
         .fails(CL_INVALID_VALUE, "null_device_list", {"device_list", nullptr})
         .fails(CL_INVALID_DEVICE, "null_in_device_list", {"device_list", list({nullptr})})
         .fails(CL_INVALID_VALUE, "null_lengths", {"lengths", nullptr})
-        .fails(CL_INVALID_VALUE, "null_binaries", {"binaries", nullptr});
+        .fails(CL_INVALID_VALUE, "null_binaries", {"binaries", nullptr})
+        .at(Level::Full);
     for (const bool lacks_length : {true, false}) {
         api.add("clCreateProgramWithBinary", "CL_INVALID_VALUE", lacks_length ? "zero_length" : "null_binary",
                 "an empty or null binary gives CL_INVALID_VALUE, in binary_status too",
@@ -78,14 +79,14 @@ void add_round_trips(Api& api) {
                 b.release(first);
                 run(b, loaded(b, binary));
             })
-        .at(Level::Quick);
+        .at(Level::Full);
     api.add("clCreateProgramWithBinary", "executable", "built_twice", rule,
             [run](Builder& b) {
                 const Value program = loaded(b, binary_of(b, plain_program(b)));
                 run(b, program);
                 run(b, program);
             })
-        .at(Level::Quick);
+        .at(Level::Full);
     api.add("clGetProgramBuildInfo", "CL_PROGRAM_BUILD_STATUS", "loaded_binary",
             "a program that was only loaded has the status CL_BUILD_NONE", [](Builder& b) {
                 b.expect(build_status(b, loaded(b, binary_of(b, plain_program(b)))) == CL_BUILD_NONE,
@@ -210,7 +211,7 @@ void add_built_in_kernels(Api& api) {
     });
     refuses(api, function, {CL_INVALID_DEVICE, CL_INVALID_VALUE}, "null_in_device_list", [](Builder& b) {
         return Arguments{b.context(), 1, list({nullptr}), "no_such_kernel"};
-    });
+    }).at(Level::Full);
     api.function(function)
         .without("context")
         .valid([with](Builder& b) { return with(first_built_in(b))(b); })

@@ -39,7 +39,8 @@ void add_errors(Api& api, const Translator& each) {
     fails(CL_INVALID_VALUE, "devices_without_count", {{"device_list", this_device}});
     fails(CL_INVALID_VALUE, "user_data_without_callback",
           {{"user_data", [](Builder& b) { return b.memory(8); }}});
-    fails(CL_INVALID_DEVICE, "null_in_device_list", {{"num_devices", 1}, {"device_list", list({nullptr})}});
+    fails(CL_INVALID_DEVICE, "null_in_device_list", {{"num_devices", 1}, {"device_list", list({nullptr})}})
+        .at(Level::Full);
     const Codes bad_options =
         Codes(each.bad_options).or_warn({each.failure, CL_SUCCESS}, "a vendor may define options of its own");
     fails(bad_options, "unknown_option", {{"options", "-no-such-option"}});
@@ -63,7 +64,7 @@ void add_errors(Api& api, const Translator& each) {
                     expect_answer(b, program, {plain_answer}, "the result afterwards");
             })
         .costs(a_build)
-        .at(Level::Quick);
+        .at(each.makes == CL_PROGRAM_BINARY_TYPE_EXECUTABLE ? Level::Quick : Level::Full);
     api.add(each.function, code_name(each.failure), "undeclared_name",
             "a source with an error fails, and leaves the status CL_BUILD_ERROR and no executable",
             [each](Builder& b) {
@@ -103,7 +104,7 @@ void add_callbacks(Api& api, const Translator& each) {
                     b.expect_to_stay(callback.calls() == 1, "the calls of the callback");
                 })
             .costs(a_build)
-            .at(Level::Quick);
+            .at(succeeds || each.makes == CL_PROGRAM_BINARY_TYPE_EXECUTABLE ? Level::Quick : Level::Full);
     }
 }
 
@@ -187,7 +188,7 @@ void add_building(Api& api) {
                 return Arguments{buildable(b, "uint missing(void);\n" + answer_source({"missing()"}))};
             })
         .costs(a_build)
-        .at(Level::Quick);
+        .at(Level::Full);
     api.add("clBuildProgram", "program", "without_kernels", "a program need not have a kernel",
             [](Builder& b) {
                 const Value program = built(b, "uint one(void) { return 1; }\n");

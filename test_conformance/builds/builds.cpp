@@ -18,7 +18,9 @@ void add_builds(Catalogue& catalogue) {
     add_together({add_kernel_objects, add_kernel_queries, add_sub_group_queries});
     add_together({add_argument_queries, add_native_kernels});
     add_together({add_arguments, add_argument_histories, add_lifetimes});
-    add_together({add_geometry, add_launch_errors, add_suggested_sizes});
+    add_together({add_geometry});
+    // A launch that is wrongly accepted costs a new worker, which then finds the kernels in the cache.
+    add_together({add_launch_errors, add_suggested_sizes}, true);
     add_together({add_caches}, true);
 }
 

@@ -44,7 +44,7 @@ void add_caches(Api& api) {
         for (int index = 0; index < 200; ++index) start += text("uint declared_only_{}(uint);\n", index);
         return built(b, own_source("of_source", start, std::to_string(value)));
     });
-    add(api, "clBuildProgram", "macro", Level::Quick, [](Builder& b, uint32_t value) {
+    add(api, "clBuildProgram", "macro", Level::Full, [](Builder& b, uint32_t value) {
         return built(b, own_source("of_macro", "", "VALUE"), text("-D FIRST=1 -D VALUE={}", value));
     });
     // This option changes no token, so a key that is made of the preprocessed source misses it.
@@ -140,7 +140,7 @@ void add_caches(Api& api) {
                 expect_answer(b, second, {5}, "the result of the second program");
             })
         .costs(a_build)
-        .at(Level::Quick);
+        .at(Level::Full);
 }
 
 }  // namespace clcheck::builds

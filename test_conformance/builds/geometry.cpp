@@ -246,8 +246,11 @@ void add_chosen_sizes(Api& api) {
                         for (size_t axis = 0; axis < 3; ++axis)
                             b.expect(Value(range.global[axis]) % local[axis] == 0,
                                      "the global size modulo the local one");
-                        b.expect(local[0] * local[1] * local[2] <= group_limit(b, kernel),
+                        const Value items = local[0] * local[1] * local[2];
+                        b.expect(items <= b.device_info("size_t", CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                  "the size of a work-group");
+                        b.expect(items <= group_limit(b, kernel), "the size of a work-group",
+                                 "the kernel's limit is said to bind only the application");
                     });
                 }
             });

@@ -20,9 +20,8 @@ void add_kernel_info(Api& api) {
         .query(CL_KERNEL_NUM_ARGS, "cl_uint", "is the number of parameters",
                [](Builder& b, const Reply& reply) {
                    b.expect(reply.value == 3, "the answer");
-                   for (const auto& [name, count] : {std::pair<const char*, size_t>("nothing", 0),
-                                                     {"scratch", 5},
-                                                     {"values", specimen_value_types(b).size() + 1}}) {
+                   for (const auto& [name, count] :
+                        {std::pair<const char*, size_t>("nothing", 0), {"scratch", 5}}) {
                        b.expect(b.info("cl_uint", "clGetKernelInfo",
                                        {specimen_kernel(b, name), CL_KERNEL_NUM_ARGS}) == count,
                                 text("the answer for {}", name));

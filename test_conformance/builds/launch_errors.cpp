@@ -133,6 +133,7 @@ void add_ranges(Api& api) {
                 })})
         .fails({CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE}, "zero_local_size",
                {"local_work_size", list({1, 0, 1})})
+        .at(Level::Full)
         .only_warns("this error came with OpenCL 3.1", 310);
     for (const unsigned axis : {0, 1, 2}) {
         const auto sizes = [axis](int size) {
@@ -169,7 +170,8 @@ void add_ranges(Api& api) {
         .fails(CL_INVALID_WORK_GROUP_SIZE, "other_height_than_required", {"local_work_size", list({1, 1, 3})})
         .fails(CL_INVALID_WORK_GROUP_SIZE, "other_depth_than_required", {"local_work_size", list({1, 2, 1})})
         .fails(CL_INVALID_WORK_GROUP_SIZE, "other_shape_than_required", {"local_work_size", list({2, 1, 3})})
-        .fails(CL_INVALID_WORK_GROUP_SIZE, "fewer_dimensions_than_required", {"work_dim", 2});
+        .fails(CL_INVALID_WORK_GROUP_SIZE, "fewer_dimensions_than_required", {"work_dim", 2})
+        .only_warns("the specification does not say that a missing dimension counts as 1 here");
 }
 
 }  // namespace
@@ -181,6 +183,7 @@ void add_launch_errors(Api& api) {
         .valid([](Builder& b) {
             return Arguments{b.queue(), ready_kernel(b)};
         })
+        .at(Level::Full)
         .fails(CL_INVALID_KERNEL_ARGS, "last_argument_not_set", {"kernel", lacking(1)})
         .fails(CL_INVALID_WORK_GROUP_SIZE, "larger_size_required", {"kernel", required_kernel});
 }

@@ -89,7 +89,7 @@ void add_early_releases(Api& api) {
                     b.call("clFinish", {b.queue()});
                     b.release(out);
                     b.await(callback.calls() == 1, "the calls of the buffer's destructor callback",
-                            "no time is set within which a buffer is deleted");
+                            is_launched ? "no time is set within which a command lets go of a buffer" : "");
                     const Value next = zeroed_buffer(b, 4);
                     b.set_argument(kernel, 0, "cl_mem", next);
                     launch_one(b, kernel);
@@ -173,14 +173,14 @@ void add_leaks(Api& api) {
         api.add(clones ? "clCloneKernel" : "clReleaseKernel", "kernel", "no_leak",
                 "a kernel that is released is deleted, with the values of its arguments",
                 [clones](Builder& b) {
-                    const size_t size = specimen_value_types(b).at(1).size;
+                    constexpr size_t size = 16;
                     const Value value = b.memory(size);
-                    const Value source = specimen_kernel(b, "values");
-                    b.call("clSetKernelArg", {source, 2, size, value});
+                    const Value source = specimen_kernel(b, "scratch");
+                    b.call("clSetKernelArg", {source, 4, size, value});
                     expect_no_leak(b, by_level(b.level, 8000, 8000, 40000), 64, [&] {
                         const Value kernel =
-                            clones ? b.call("clCloneKernel", {source}) : specimen_kernel(b, "values");
-                        b.call("clSetKernelArg", {kernel, 2, size, value});
+                            clones ? b.call("clCloneKernel", {source}) : specimen_kernel(b, "scratch");
+                        b.call("clSetKernelArg", {kernel, 4, size, value});
                     });
                 })
             .at(clones ? Level::Full : Level::Quick);

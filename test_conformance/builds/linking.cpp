@@ -32,8 +32,8 @@ void add_headers(Api& api) {
     };
     fails(CL_INVALID_VALUE, "headers_without_count", 0, true, false);
     fails(CL_INVALID_VALUE, "header_names_without_count", 0, false, true);
-    fails(CL_INVALID_VALUE, "count_without_headers", 1, false, true);
-    fails(CL_INVALID_VALUE, "count_without_header_names", 1, true, false);
+    fails(CL_INVALID_VALUE, "count_without_headers", 1, false, true).at(Level::Full);
+    fails(CL_INVALID_VALUE, "count_without_header_names", 1, true, false).at(Level::Full);
     fails(CL_INVALID_CONTEXT, "foreign_header", 1, true, true, true)
         .at(Level::Full)
         .only_warns("this error came with OpenCL 3.1", 310);
@@ -44,23 +44,25 @@ void add_headers(Api& api) {
         std::vector<Header> headers;
         Level level;
     };
-    const std::vector<Row> rows = {{"nested_and_in_folders",
-                                    "#include \"outer.h\"\n#include <one/same.h>\n#include "
-                                    "\"two/deep/same.h\"\n#define SUM (OUTER + ONE + TWO)\n",
-                                    {{"unused.h", "#error this header is not included\n"},
-                                     {"outer.h", "#include \"inner.h\"\n#define OUTER (INNER + 2)\n"},
-                                     {"one/same.h", "#define ONE 10\n"},
-                                     {"two/deep/same.h", "#define TWO 20"},
-                                     {"inner.h", "#define INNER 10\n"}},
-                                    Level::Smoke},
-                                   {"first_of_one_name",
-                                    "#include \"a.h\"\n",
-                                    {{"a.h", "#define SUM 42\n"}, {"a.h", "#define SUM 43\n"}},
-                                    Level::Quick},
-                                   {"included_twice",
-                                    "#include \"a.h\"\n#include \"a.h\"\n",
-                                    {{"a.h", "#ifdef SEEN\n#define SUM 42\n#endif\n#define SEEN\n"}},
-                                    Level::Full}};
+    const std::vector<Row> rows = {
+        {"nested_and_in_folders",
+         "#include \"outer.h\"\n#include \"one/same.h\"\n#include "
+         "\"two/deep/same.h\"\n#define SUM (OUTER + ONE + TWO)\n",
+         {{"unused.h", "#error this header is not included\n"},
+          {"outer.h", "#include \"inner.h\"\n#define OUTER (INNER + 2)\n"},
+          {"one/same.h", "#define ONE 10\n"},
+          {"two/deep/same.h", "#define TWO 20"},
+          {"inner.h", "#define INNER 10\n"}},
+         Level::Smoke},
+        {"first_of_one_name",
+         "#include \"a.h\"\n",
+         {{"a.h", "#define SUM 42\n"}, {"a.h", "#define SUM 43\n"}},
+         Level::Full},
+        {"in_angle_brackets", "#include <folder/a.h>\n", {{"folder/a.h", "#define SUM 42\n"}}, Level::Full},
+        {"included_twice",
+         "#include \"a.h\"\n#include \"a.h\"\n",
+         {{"a.h", "#ifdef SEEN\n#define SUM 42\n#endif\n#define SEEN\n"}},
+         Level::Full}};
     for (const Row& row : rows) {
         api.add("clCompileProgram", "embedded_headers", row.situation,
                 "#include finds an embedded header by its name, and of several with one name the first",
@@ -126,7 +128,7 @@ void add_link_errors(Api& api) {
             .or_warn({CL_LINK_PROGRAM_FAILURE, CL_SUCCESS}, "a vendor may define options of its own");
     fails(bad_options, "unknown_option", Level::Quick, {{"options", "-no-such-option"}});
     fails(bad_options, "link_options_without_library", Level::Full, {{"options", "-enable-link-options"}});
-    fails(CL_INVALID_OPERATION, "one_input_not_compiled", Level::Quick,
+    fails(CL_INVALID_OPERATION, "one_input_not_compiled", Level::Full,
           {{"num_input_programs", 2}, {"input_programs", [](Builder& b) {
                                            return list({linkable(b), unbuilt(b, part_source)});
                                        }}});
@@ -281,7 +283,7 @@ void add_links(Api& api) {
                     return Arguments{unfinished(b), "answer"};
                 })
             .costs(a_build)
-            .at(is_library ? Level::Full : Level::Quick);
+            .at(Level::Full);
         refuses(api, "clGetProgramInfo", CL_INVALID_PROGRAM_EXECUTABLE, situation,
                 [=](Builder& b) {
                     return Arguments{unfinished(b), CL_PROGRAM_NUM_KERNELS, sizeof(size_t), b.memory(8)};

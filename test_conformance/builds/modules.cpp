@@ -30,10 +30,13 @@ void add_loading(Api& api, const char* function) {
         .fails(CL_INVALID_VALUE, "zero_length", {"length", 0})
         .fails(CL_INVALID_VALUE, "noise_for_a_module",
                {{"il", [](Builder& b) { return b.noise(256); }}, {"length", 256}});
-    refuses(api, function, CL_INVALID_OPERATION, "no_intermediate_language", [](Builder& b) {
-        need_no_language(b);
-        return Arguments{b.context(), data(module_for(b)), module_for(b).size()};
-    });
+    refuses(api, function,
+            Codes(CL_INVALID_OPERATION)
+                .or_warn({CL_INVALID_VALUE}, "such a driver cannot consume the module either"),
+            "no_intermediate_language", [](Builder& b) {
+                need_no_language(b);
+                return Arguments{b.context(), data(module_for(b)), module_for(b).size()};
+            });
     api.add(function, "module", "captured_and_built",
             "the module is copied by the call, and can be built and run",
             [function](Builder& b) {

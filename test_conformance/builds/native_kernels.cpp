@@ -49,7 +49,7 @@ void add_errors(Api& api) {
         .fails(CL_INVALID_VALUE, "objects_without_arguments", {{"args", nullptr}, {"cb_args", 0}});
     refuses(api, enqueue, CL_INVALID_MEM_OBJECT, "image_for_a_buffer", [](Builder& b) {
         return copying(b, b.callback(), b.noise(16), small_image(b, CL_MEM_READ_WRITE), 0);
-    });
+    }).at(Level::Full);
     refuses(api, enqueue, CL_INVALID_OPERATION, "no_native_kernels", [](Builder& b) {
         Builder::need(!b.capabilities().abilities.contains("native kernels"),
                       "a device without native kernels");
@@ -57,20 +57,21 @@ void add_errors(Api& api) {
     });
 }
 
-// Between parts of two buffers, each of which a command has just written.
-void copy_between(Builder& b, cl_mem_flags flags, bool in_sub_buffers) {
+// Between parts of two buffers, the first of which a command has just written.
+void copy_between(Builder& b, cl_mem_flags flags, bool in_sub_buffers, bool lists_newest_first = false) {
     const size_t origin = in_sub_buffers ? alignment_of(b) : 0;
     const size_t size = b.random.between(1, 300);
     const size_t whole = origin + size + 32;
-    const Value from = b.buffer(whole, flags);
-    const Value to = b.buffer(whole, flags);
+    Value to = b.buffer(whole, flags);
+    Value from = b.buffer(whole, flags);
+    if (lists_newest_first) std::swap(from, to);
     const Value fresh = b.noise(whole);
     b.call("clEnqueueWriteBuffer", {b.queue(), from, CL_FALSE, 0, whole, fresh});
     const auto part = [&](const Value& buffer) {
         return in_sub_buffers ? sub_buffer(b, buffer, origin, size) : buffer;
     };
-    const Value source = part(from);
-    const Arguments call = copying(b, b.callback(), source, part(to), size);
+    const Value target = part(to);
+    const Arguments call = copying(b, b.callback(), part(from), target, size);
     b.overwrites_arguments = true;
     b.call(enqueue, call);
     b.overwrites_arguments = false;
@@ -91,8 +92,11 @@ void add_native_kernels(Api& api) {
         for (const cl_mem_flags flags : {CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR})
             b.scenario([&] { copy_between(b, flags, false); });
     });
+    api.add(enqueue, "buffer", "newest_listed_first", rule,
+            [](Builder& b) { copy_between(b, CL_MEM_READ_WRITE, false, true); });
     api.add(enqueue, "sub_buffer", "at_an_origin", rule,
             [](Builder& b) { copy_between(b, CL_MEM_READ_WRITE, true); })
+        .at(Level::Full)
         .only_warns("the list is said to hold buffers from clCreateBuffer");
     api.add(enqueue, "buffer", "same_one_twice", rule, [](Builder& b) {
         const Value both = b.buffer(16);
@@ -107,7 +111,8 @@ void add_native_kernels(Api& api) {
                 b.call(enqueue, copying(b, callback, b.variable("cl_mem"), b.buffer(16), 0));
                 b.call("clFinish", {b.queue()});
                 b.expect(callback.calls() == 1, "the calls of the function");
-            });
+            })
+        .only_warns("an entry that is no valid memory object is also said to be an error");
     api.add(enqueue, "arguments", "captured_at_the_enqueue",
             "the function is called once, with a copy of the arguments, and the caller's stay as they were",
             [](Builder& b) {

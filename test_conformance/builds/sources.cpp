@@ -103,7 +103,7 @@ void add_definitions(Api& api) {
                 expect_kernels(b, program, {"answer"});
             })
         .costs(a_build)
-        .at(Level::Quick);
+        .at(Level::Full);
 }
 
 void add_languages(Api& api) {
@@ -192,7 +192,7 @@ void add_switches(Api& api) {
                           CL_BUILD_PROGRAM_FAILURE);
             })
         .costs(a_build)
-        .at(Level::Quick)
+        .at(Level::Full)
         .only_warns("no construct is sure to earn a warning");
     api.add("clBuildProgram", "options", "warnings_inhibited", "-w inhibits all warnings",
             [doubtful](Builder& b) {
@@ -276,9 +276,9 @@ void add_options(Api& api) {
             [](Builder& b) {
                 write_header(b, "both.h", "#define BOTH 1\n");
                 const Value option = write_header(b, "file.h", "#define ON_DISK 3\n");
-                const Value object =
-                    compiled(b, "#include <both.h>\n#include <file.h>\n" + answer_source({"BOTH", "ON_DISK"}),
-                             option, {{"both.h", "#define BOTH 2\n"}});
+                const Value object = compiled(
+                    b, "#include \"both.h\"\n#include <file.h>\n" + answer_source({"BOTH", "ON_DISK"}),
+                    option, {{"both.h", "#define BOTH 2\n"}});
                 remove_header(b, "both.h");
                 remove_header(b, "file.h");
                 expect_answer(b, linked(b, {object}), {2, 3}, "the values from the headers");

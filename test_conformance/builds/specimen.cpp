@@ -8,8 +8,7 @@ namespace {
 constexpr const char* fixed_kernels = R"(kernel void nothing(void) {}
 
 kernel void put(global uint* out, uint value) {
-    for (uint axis = 0; axis < 3; ++axis)
-        if (get_global_id(axis) != get_global_offset(axis)) return;
+    if (get_global_id(0) + get_global_id(1) + get_global_id(2) != 0) return;
     out[0] = value;
 }
 
@@ -64,29 +63,30 @@ typedef union { uint a[2]; uchar b[8]; } either;
 }  // namespace
 
 std::string where_source() {
-    return R"(// What does not depend on the local size goes to `items`, and the rest to `groups`.
+    return R"(#if __OPENCL_C_VERSION__ < 200
+#define get_enqueued_local_size get_local_size
+#endif
+#define PLACE(n) (get_global_id(n) - get_global_offset(n))
+#define NOTE(n) \
+    items[1 + n] = get_work_dim() + 10 * (get_local_id(n) < get_local_size(n)) + \
+                   100 * (PLACE(n) == get_group_id(n) * get_enqueued_local_size(n) + get_local_id(n)); \
+    items[4 + 4 * n] = get_global_id(n); \
+    items[5 + 4 * n] = get_global_id(n) >> 16 >> 16; \
+    items[6 + 4 * n] = get_global_offset(n); \
+    items[7 + 4 * n] = get_global_size(n); \
+    groups[4 * n] = get_local_size(n); \
+    groups[4 * n + 1] = get_local_id(n); \
+    groups[4 * n + 2] = get_group_id(n); \
+    groups[4 * n + 3] = get_num_groups(n);
+
+// What does not depend on the local size goes to `items`, and the rest to `groups`.
 void note_place(global uint* items, global uint* groups, uint capacity) {
-    size_t at = 0;
-    for (int axis = 2; axis >= 0; --axis)
-        at = at * get_global_size(axis) + (get_global_id(axis) - get_global_offset(axis));
+    size_t at = (PLACE(2) * get_global_size(1) + PLACE(1)) * get_global_size(0) + PLACE(0);
     if (at > capacity) at = capacity;
     items += 16 * at;
     groups += 12 * at;
     items[0] += 1;
-    for (uint axis = 0; axis < 3; ++axis) {
-#if __OPENCL_C_VERSION__ >= 200
-        size_t width = get_enqueued_local_size(axis);
-#else
-        size_t width = get_local_size(axis);
-#endif
-        size_t id = get_global_id(axis);
-        items[1 + axis] = get_work_dim() + 10 * (get_local_id(axis) < get_local_size(axis)) +
-                          100 * (id == get_global_offset(axis) + get_group_id(axis) * width + get_local_id(axis));
-        vstore4((uint4)((uint)id, (uint)(id >> 16 >> 16), (uint)get_global_offset(axis), (uint)get_global_size(axis)),
-                1 + axis, items);
-        vstore4((uint4)((uint)get_local_size(axis), (uint)get_local_id(axis), (uint)get_group_id(axis),
-                        (uint)get_num_groups(axis)), axis, groups);
-    }
+    NOTE(0) NOTE(1) NOTE(2)
 }
 
 kernel void where(global uint* items, global uint* groups, uint capacity) { note_place(items, groups, capacity); }
@@ -144,14 +144,16 @@ std::vector<ValueType> fitting(const Builder& b, const std::vector<ValueType>& w
     return types;
 }
 
-std::vector<ValueType> specimen_value_types(const Builder& b) {
+std::vector<ValueType> sample_types(const Builder& b, bool are_structs) {
     const std::vector<ValueType> all = value_types(b);
     std::vector<ValueType> wanted;
     // Narrow and wide ones alternate.
-    for (const char* name :
-         {"char",   "int4",   "three_bytes", "long",   "ushort",         "float3", "uchar3", "padded",
-          "float",  "uint16", "short3",      "double", "aligned_member", "uchar",  "nested", "char2",
-          "ulong3", "either", "float2",      "short8", "double2",        "int"}) {
+    for (const std::string_view name :
+         split(are_structs ? "three_bytes padded uchar aligned_member nested short either"
+                           : "char int4 long ushort float3 uchar3 float uint16 short3 double uchar char2 "
+                             "ulong3 float2 short8 "
+                             "double2 int",
+               ' ')) {
         if (const auto type = std::ranges::find(all, name, &ValueType::name); type != all.end())
             wanted.push_back(*type);
     }
@@ -173,17 +175,16 @@ std::string values_source(const Builder& b, const std::vector<ValueType>& types)
 Value specimen(Builder& b) {
     const Sizes required = required_size(b);
     return b.program(
-        text("#define NULL_MARK {}\n#define OWN_WORDS {}\n{}\n{}\n{}\n"
+        text("#define NULL_MARK {}\n#define OWN_WORDS {}\n{}\n{}\n"
              "kernel __attribute__((reqd_work_group_size({},{},{})))\n"
              "void where_required(global uint* items, global uint* groups, uint capacity) {{\n"
              "    note_place(items, groups, capacity);\n}}\n",
-             null_mark, static_local_bytes(b) / 4, values_source(b, specimen_value_types(b)), fixed_kernels,
-             where_source(), required[0], required[1], required[2]));
+             null_mark, static_local_bytes(b) / 4, fixed_kernels, where_source(), required[0], required[1],
+             required[2]));
 }
 
 Names specimen_names() {
-    return {"values", "nothing", "put",    "gather", "twice",
-            "tally",  "scratch", "hinted", "where",  "where_required"};
+    return {"nothing", "put", "gather", "twice", "tally", "scratch", "hinted", "where", "where_required"};
 }
 
 Value specimen_kernel(Builder& b, const std::string& name) {

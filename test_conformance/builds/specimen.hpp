@@ -9,7 +9,7 @@ Value specimen(Builder& b);
 Value specimen_kernel(Builder& b, const std::string& name);
 Names specimen_names();
 
-// The kernel `put`, ready to launch. Its first work-item stores `value` in `out`.
+// The kernel `put`, ready to launch. The work-item with the id 0 stores `value` in `out`.
 Value put_kernel(Builder& b, const Value& out, uint32_t value = 7);
 
 // What `gather` stores for a null pointer.
@@ -37,6 +37,6 @@ std::vector<ValueType> value_types(const Builder& b);
 // As many of the wanted types as the device allows one kernel, in their order.
 std::vector<ValueType> fitting(const Builder& b, const std::vector<ValueType>& wanted);
 std::string values_source(const Builder& b, const std::vector<ValueType>& types);
-std::vector<ValueType> specimen_value_types(const Builder& b);
+std::vector<ValueType> sample_types(const Builder& b, bool are_structs);
 
 }  // namespace clcheck::builds
