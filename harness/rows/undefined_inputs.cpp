@@ -21,7 +21,7 @@ std::vector<Slot> slots_to_change(const Tuples& tuples, const Overload& overload
             slots.push_back({slots.size(), overload.is_shared(type) || tuples.constant_argument == argument});
     }
     std::ranges::reverse(slots);
-    std::ranges::stable_partition(slots, [](Slot slot) { return !slot.is_tied; });
+    std::stable_partition(slots.begin(), slots.end(), [](Slot slot) { return !slot.is_tied; });
     return slots;
 }
 
