@@ -74,8 +74,8 @@ class HostRunner {
           observer_(observer),
           builder_(device.host_builder()),
           interpreter_(device.interpreter) {
-        if (request.pack.members.size() == 1)
-            interpreter_.announce = [&observer](std::string_view function) { observer.calling(function); };
+        interpreter_.announce = [&observer](std::string_view function) { observer.calling(function); };
+        interpreter_.announces_each_call = request.pack.members.size() == 1;
     }
 
     // What the cases share is released with the last, so that it answers for that.

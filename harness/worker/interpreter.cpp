@@ -19,6 +19,7 @@ using namespace host;
 using Kind = Node::Kind;
 
 constexpr size_t most_flaws = 1000;
+constexpr std::chrono::milliseconds longest_silence{250};
 
 int64_t number_of(const void* address) { return reinterpret_cast<intptr_t>(address); }
 
@@ -160,7 +161,12 @@ void Interpreter::perform(const Call& step) {
         arguments.push_back(takes_code ? number_of(&code) : evaluate(step.arguments[arguments.size()], type));
         has_code |= takes_code;
     }
-    if (announce && !is_repeating_) announce(function.name);
+    // A pack and a loop's later turns are silent, but for a sign of life now and then.
+    const auto now = std::chrono::steady_clock::now();
+    if (announce && ((announces_each_call && !is_repeating_) || now > last_announcement_ + longest_silence)) {
+        announce(announces_each_call ? function.name : "");
+        last_announcement_ = now;
+    }
     const int64_t result = native::call(function, address, arguments);
     if (function.result == "cl_int") code = static_cast<cl_int>(result);
     if (!step.result.is_null()) slot_of(step.result) = {result};
@@ -287,8 +293,7 @@ void Interpreter::perform(const Repeat& step) {
     const int64_t count = is_loop ? evaluate(step.count) : evaluate(step.count) != 0 ? 1 : 0;
     for (int64_t index = 0; index < count; ++index) {
         if (is_loop) slot_of(step.index) = {index};
-        // The first turn announces its calls, and now and then another shows that the loop is alive.
-        const bool was_repeating = std::exchange(is_repeating_, is_repeating_ || index % 256 != 0);
+        const bool was_repeating = std::exchange(is_repeating_, is_repeating_ || index > 0);
         const size_t lists = lists_.size();
         for (const Step& each : step.body) std::visit([this](const auto& inner) { perform(inner); }, each);
         lists_.resize(lists);
@@ -299,6 +304,7 @@ void Interpreter::perform(const Repeat& step) {
 void Interpreter::run(std::span<const Step> steps) {
     steps_begun = steps_to_first_flaw = 0;
     is_repeating_ = false;
+    last_announcement_ = std::chrono::steady_clock::now();
     lists_.clear();
     for (const Step& step : steps) {
         ++steps_begun;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <span>
 
@@ -50,6 +51,7 @@ class Interpreter {
     // These may be empty. A wait whose failure is known is cut short.
     std::function<void(std::string_view function)> announce;
     std::function<bool(const Mismatch&)> is_known;
+    bool announces_each_call = false;
 
   private:
     // A driver may write more than a variable holds.
@@ -78,6 +80,7 @@ class Interpreter {
     // Of the `run` at hand.
     std::deque<Bytes> lists_;
     bool is_repeating_ = false;
+    std::chrono::steady_clock::time_point last_announcement_;
 };
 
 }  // namespace clcheck

@@ -1,5 +1,6 @@
 // References to programs and kernels, and what they keep alive.
 #include "test_conformance/builds/specimen.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::builds {
 namespace {
@@ -145,18 +146,6 @@ void add_release_callbacks(Api& api) {
             });
 }
 
-// A pool or a cache stops growing, so only growth in each of three rounds is a leak.
-void expect_no_leak(Builder& b, int turns, int64_t bytes_a_turn, const std::function<void()>& body) {
-    const Value least = b.variable("int64_t", INT32_MAX);
-    b.repeat(3, [&](const Value&) {
-        const Value before = b.variable("int64_t", resident_bytes());
-        b.repeat(turns, [&](const Value&) { body(); });
-        const Value growth = b.variable("int64_t", resident_bytes() - before);
-        b.assign(least, smaller(least, growth));
-    });
-    b.expect(least < turns * bytes_a_turn, "the least growth of the process in a round, in bytes");
-}
-
 void add_leaks(Api& api) {
     api.add("clReleaseProgram", "program", "no_leak", "a program that is released is deleted",
             [](Builder& b) {
@@ -164,7 +153,7 @@ void add_leaks(Api& api) {
                 const Value source = b.memory(size);
                 b.store(source, size, Content::repeating({' '}));
                 const Value context = b.context();
-                expect_no_leak(b, by_level(b.level, 1000, 1000, 4000), size / 4, [&] {
+                objects::expect_no_leak(b, by_level(b.level, 1000, 1000, 4000), size / 4, [&] {
                     b.call("clCreateProgramWithSource", {context, 1, list({source}), list({size})});
                 });
             })
@@ -177,7 +166,7 @@ void add_leaks(Api& api) {
                     const Value value = b.memory(size);
                     const Value source = specimen_kernel(b, "scratch");
                     b.call("clSetKernelArg", {source, 4, size, value});
-                    expect_no_leak(b, by_level(b.level, 8000, 8000, 40000), 64, [&] {
+                    objects::expect_no_leak(b, by_level(b.level, 4000, 4000, 40000), 64, [&] {
                         const Value kernel =
                             clones ? b.call("clCloneKernel", {source}) : specimen_kernel(b, "scratch");
                         b.call("clSetKernelArg", {kernel, 4, size, value});
@@ -188,7 +177,7 @@ void add_leaks(Api& api) {
     api.add("clBuildProgram", "program", "no_leak", "a built program that is released is deleted",
             [](Builder& b) {
                 b.context();
-                expect_no_leak(b, 8, 1 << 20, [&] { built(b, plain_source()); });
+                objects::expect_no_leak(b, 8, 1 << 20, [&] { built(b, plain_source()); });
             })
         .costs(6 * a_build)
         .at(Level::Full)

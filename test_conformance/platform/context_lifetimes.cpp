@@ -1,4 +1,5 @@
 // When a context ends: references, the objects that keep it alive, destructor callbacks and leaks.
+#include "test_conformance/objects/objects.hpp"
 #include "test_conformance/platform/platform.hpp"
 
 namespace clcheck::host::platform {
@@ -271,8 +272,8 @@ void add_context_lifetimes(Api& api) {
                 const bool is_cheap = b.capabilities().type == "CPU";
                 Builder::need(is_cheap || b.level >= Level::Full, "a CPU, or the level full");
                 b.context();
-                expect_no_leak(b, is_cheap ? by_level(b.level, 200, 200, 1000) : 4, is_cheap ? 2048 : 1 << 20,
-                               [&] { new_context(b); });
+                objects::expect_no_leak(b, is_cheap ? by_level(b.level, 200, 200, 1000) : 4,
+                                        is_cheap ? 2048 : 1 << 20, [&] { new_context(b); });
             })
         .at(Level::Quick)
         .costs(16);

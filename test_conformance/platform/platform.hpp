@@ -74,8 +74,6 @@ void expect_working(Builder& b, const Value& queue, const Value& buffer, size_t 
 // Runs that kernel on a buffer of the current context.
 void expect_advancing(Builder& b, const Value& kernel);
 Bytes random_bytes(Builder& b, size_t size);
-// The process does not keep growing while the body is done over and over.
-void expect_no_leak(Builder& b, int64_t turns, int64_t bytes_per_turn, const std::function<void()>& body);
 // Of 4 by 4 pixels, with four bytes each.
 Value image_format(Builder& b);
 Value image_description(Builder& b, const Value& from_buffer = {});

@@ -173,21 +173,6 @@ void expect_advancing(Builder& b, const Value& kernel) {
     b.expect_in_buffer(buffer, 0, size, Content::repeating(bytes), "what the kernel wrote");
 }
 
-// A pool or a cache fills up and then stops growing, so one round without growth acquits.
-void expect_no_leak(Builder& b, int64_t turns, int64_t bytes_per_turn, const std::function<void()>& body) {
-    const Value growth = b.variable("int64_t", INT32_MAX);
-    b.repeat(turns, [&](const Value&) { body(); });
-    b.repeat(4, [&](const Value&) {
-        b.when(growth > bytes_per_turn, [&] {
-            const Value before = b.variable("int64_t", resident_bytes());
-            b.repeat(turns, [&](const Value&) { body(); });
-            const Value added = b.variable("int64_t", resident_bytes() - before);
-            b.assign(growth, (added > 0) * (added / turns));
-        });
-    });
-    b.expect(growth <= bytes_per_turn, "the bytes by which the process still grows with each turn");
-}
-
 Value image_format(Builder& b) {
     Value format = b.memory(sizeof(cl_image_format));
     b.assign(load("cl_channel_order", format), CL_RGBA);

@@ -1,6 +1,7 @@
 // Partitioning a device, and the queries and lifetimes of its parts.
 #include <algorithm>
 
+#include "test_conformance/objects/objects.hpp"
 #include "test_conformance/platform/platform.hpp"
 
 namespace clcheck::host::platform {
@@ -324,7 +325,7 @@ void add_lifetimes(Api& api) {
                 const Values properties = properties_of_halves(b);
                 const size_t count = count_of_halves(b);
                 const Array parts{b.memory(count * sizeof(cl_device_id)), count};
-                expect_no_leak(b, by_level(b.level, 1000, 1000, 4000), 512, [&] {
+                objects::expect_no_leak(b, by_level(b.level, 1000, 1000, 4000), 512, [&] {
                     b.call(create, {b.device(), list(properties), count, parts.data});
                     for (size_t index = 0; index < count; ++index) b.release(device_at(parts, index));
                 });
