@@ -31,9 +31,10 @@ std::string_view name_for(std::string_view type) {
 Value Callback::function() { return Value({.kind = Node::Kind::Callback}); }
 
 // The interpreter and the reproducer's frame give the first two variables.
-Builder::Builder(const Capabilities& device, Facts facts)
+Builder::Builder(const Capabilities& device, Facts facts, FormatFacts formats)
     : capabilities_(&device),
       facts_(std::move(facts)),
+      formats_(std::move(formats)),
       version_(std::min(device.api_version, platform_version_of(device))),
       variables_(2),
       platform_({.kind = Node::Kind::Variable, .number = 0, .type = "cl_platform_id", .name = "platform"}),
@@ -45,6 +46,11 @@ uint64_t Builder::number(cl_device_info query) const {
     uint64_t value = 0;
     std::copy_n(bytes.begin(), std::min(bytes.size(), sizeof value), reinterpret_cast<uint8_t*>(&value));
     return value;
+}
+
+std::span<const cl_image_format> Builder::image_formats(cl_mem_flags flags, cl_mem_object_type type) const {
+    if (!formats_) return {};
+    return formats_(flags, type);
 }
 
 void Builder::need(bool is_there, const std::string& what) {
@@ -212,6 +218,10 @@ void Builder::expect_bytes(const Value& address, const Value& size, const Conten
     steps().emplace_back(ExpectBytes{address, size, content, std::move(about), std::move(doubt)});
 }
 
+void Builder::expect_results(const Value& address, std::shared_ptr<const Examiner> examiner) {
+    steps().emplace_back(ExpectResults{address, std::move(examiner)});
+}
+
 void Builder::expect_in_buffer(const Value& buffer, size_t offset, size_t size, const Content& content,
                                std::string about) {
     const Value copy = memory(size);
@@ -291,6 +301,7 @@ void Builder::write_case(const std::string& id, const Context& context,
     seed_ = context.seed;
     level = context.level;
     focus_ = context.focus.steps;
+    items = context.focus.items;
     scenarios_ = 0;
     random = Random(seed_, id);
     scope([&] { write(*this); });

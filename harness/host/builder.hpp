@@ -16,6 +16,8 @@ struct Lacks {
 
 // The device's answer to a query of clGetDeviceInfo, while a case is written. Empty if it refuses.
 using Facts = std::function<Bytes(cl_device_info)>;
+// Likewise for clGetSupportedImageFormats, in a context of that device alone.
+using FormatFacts = std::function<const std::vector<cl_image_format>&(cl_mem_flags, cl_mem_object_type)>;
 
 // The user data of a callback, in which the callback notes what it is given. It may be registered many times.
 struct Callback {
@@ -48,7 +50,7 @@ struct Answer {
 // open and the regions that are mapped, and tidies up whatever is left at the end of a scope.
 class Builder {
   public:
-    explicit Builder(const Capabilities& device, Facts facts = {});
+    explicit Builder(const Capabilities& device, Facts facts = {}, FormatFacts formats = {});
 
     // What is known while the case is written
 
@@ -59,6 +61,7 @@ class Builder {
     // 0 if the device refuses. A limit that is passed on should come from `info`, to hold on other drivers
     // too.
     uint64_t number(cl_device_info query) const;
+    std::span<const cl_image_format> image_formats(cl_mem_flags flags, cl_mem_object_type type) const;
     // These throw Lacks, with "needs" before the words. So does a call of a function that the driver lacks.
     static void need(bool is_there, const std::string& what);
     void need_version(int version) const;
@@ -66,6 +69,8 @@ class Builder {
     void need(std::string_view claim) const;
 
     Level level = Level::Quick;
+    // Which of a scenario's inputs to use, where it has many. A reproducer is cut down to a few.
+    Window items;
     // Each scenario of each case has a stream of its own.
     Random random{0, ""};
 
@@ -149,6 +154,7 @@ class Builder {
     void expect_to_stay(const Value& condition, std::string about, std::string doubt = "");
     void expect_bytes(const Value& address, const Value& size, const Content& content, std::string about,
                       std::string doubt = "");
+    void expect_results(const Value& address, std::shared_ptr<const Examiner> examiner);
     // Reads the buffer, and blocks.
     void expect_in_buffer(const Value& buffer, size_t offset, size_t size, const Content& content,
                           std::string about);
@@ -220,6 +226,7 @@ class Builder {
 
     const Capabilities* capabilities_;
     Facts facts_;
+    FormatFacts formats_;
     int version_;
     int64_t variables_ = 0;
     Value platform_;

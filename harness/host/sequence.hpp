@@ -92,13 +92,22 @@ struct ExpectBytes {
     std::string doubt{};
 };
 
+class Examiner;
+
+// For results that an oracle judges.
+struct ExpectResults {
+    Value address;
+    std::shared_ptr<const Examiner> examiner;
+};
+
 // What follows belongs to that step of the case's Focus.
 struct Scenario {
     size_t index;
 };
 
 struct Repeat;
-using Step = std::variant<Call, Assign, Allocate, Store, Expect, ExpectBytes, Scenario, Repeat>;
+using Step =
+    std::variant<Call, Assign, Allocate, Store, Expect, ExpectBytes, ExpectResults, Scenario, Repeat>;
 using Sequence = std::vector<Step>;
 
 // For the entries of a driver's answer, and for leaks. A condition counts as 0 or 1.

@@ -125,6 +125,9 @@ struct Result {
     std::string reproducer;
     // What happened when clcheck ran it.
     std::string reproducer_run;
+    // Where in an image the wrong results lie. The first line is a caption, and each other a row of cells:
+    // '#' has a wrong result, '.' only right ones, and ' ' none.
+    std::vector<std::string> picture;
     // The packs that the process must have run before, as --after takes them.
     std::vector<std::string> earlier;
     // Its `source` is the API calls that it made.

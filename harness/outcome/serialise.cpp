@@ -126,6 +126,7 @@ void to_json(Json& json, const Result& result) {
     if (result.not_finite) json["not_finite"] = *result.not_finite;
     if (result.is_host_case) json["host"] = true;
     if (!result.earlier.empty()) json["after"] = result.earlier;
+    if (!result.picture.empty()) json["picture"] = result.picture;
     if (!result.cuts.empty()) json["cuts"] = result.cuts;
     for (const auto& [key, field] : details) {
         if (!(result.*field).empty()) json[key] = result.*field;
@@ -158,6 +159,7 @@ void from_json(const Json& json, Result& result) {
     if (json.contains("not_finite")) read("not_finite", result.not_finite.emplace());
     read("host", result.is_host_case);
     read("after", result.earlier);
+    read("picture", result.picture);
     read("cuts", result.cuts);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);

@@ -1,6 +1,7 @@
 #include "harness/reproducer/c_writer.hpp"
 
 #include "harness/base/text.hpp"
+#include "harness/host/examiner.hpp"
 
 namespace clcheck {
 namespace {
@@ -206,6 +207,18 @@ std::string lines_of(const ExpectBytes& step) {
     return step.doubt.empty() ? text("expect_{}, {});\n", with_content(step.address, step.size, step.content),
                                      c_string(step.about))
                               : "";
+}
+
+std::string lines_of(const ExpectResults& step) {
+    constexpr size_t most_demands = 4096;
+    std::string lines;
+    for (const auto& [first_bit, bits, ranges] : step.examiner->demands(most_demands)) {
+        std::vector<std::string> ends;
+        for (const auto& [low, high] : ranges) ends.push_back(text("{:#x}, {:#x}", low, high));
+        lines += text("expect_bits({}, {}, {}, {}, (uint32_t[]){{{}}});\n", as_type(step.address, "char*"),
+                      first_bit, bits, ranges.size(), join(ends, ", "));
+    }
+    return lines;
 }
 
 std::string lines_of(const Scenario& /*step*/) { return "\n"; }

@@ -92,6 +92,21 @@ static void expect_cycle(const void* address, size_t size, const void* cycle, si
     expect_same(address, right, size, about);
 }
 
+/* So many bits from that one on must lie in one of the ranges, of which each has two ends. */
+static void expect_bits(const char* results, size_t first, unsigned bits, size_t ranges,
+                        const uint32_t* ends) {
+    uint64_t value = 0;
+    memcpy(&value, results + first / 8, (first % 8 + bits + 7) / 8);
+    value = value >> first % 8 & ((1ULL << bits) - 1);
+    for (size_t each = 0; each < ranges; ++each) {
+        if (value >= ends[2 * each] && value <= ends[2 * each + 1]) return;
+    }
+    if (++wrong > 16) return;
+    printf("wrong: the %u bits from bit %zu are 0x%x; allowed:", bits, first, (unsigned)value);
+    for (size_t each = 0; each < ranges; ++each) printf(" 0x%x-0x%x", ends[2 * each], ends[2 * each + 1]);
+    printf("\n");
+}
+
 /* Some drivers finish a build only here. */
 static void create_kernels(cl_program program) {
     size_t size = 0;

@@ -1,6 +1,7 @@
 #include "harness/worker/build.hpp"
 
 #include "harness/base/text.hpp"
+#include "harness/worker/native.hpp"
 
 namespace clcheck {
 
@@ -48,19 +49,37 @@ OpenDevice::~OpenDevice() {
     }
 }
 
-host::Builder OpenDevice::host_builder() {
-    return host::Builder(claimed, [this](cl_device_info query) {
-        const auto [entry, is_new] = facts_.try_emplace(query);
-        Bytes& answer = entry->second;
-        size_t size = 0;
-        if (!is_new || clGetDeviceInfo(device_, query, 0, nullptr, &size) != CL_SUCCESS ||
-            size > size_t{16} << 20)
-            return answer;
-        answer.resize(size);
-        if (size > 0 && clGetDeviceInfo(device_, query, size, answer.data(), nullptr) != CL_SUCCESS)
-            answer.clear();
+const Bytes& OpenDevice::fact(cl_device_info query) {
+    const auto [entry, is_new] = facts_.try_emplace(query);
+    Bytes& answer = entry->second;
+    size_t size = 0;
+    if (!is_new || clGetDeviceInfo(device_, query, 0, nullptr, &size) != CL_SUCCESS ||
+        size > size_t{16} << 20)
         return answer;
-    });
+    answer.resize(size);
+    if (size > 0 && clGetDeviceInfo(device_, query, size, answer.data(), nullptr) != CL_SUCCESS)
+        answer.clear();
+    return answer;
+}
+
+const std::vector<cl_image_format>& OpenDevice::image_formats(cl_mem_flags flags, cl_mem_object_type type) {
+    const auto [entry, is_new] = image_formats_.try_emplace({flags, type});
+    std::vector<cl_image_format>& formats = entry->second;
+    if (!is_new) return formats;
+    auto* context = native::pointer<cl_context>(interpreter.evaluate(opened.context()));
+    cl_uint count = 0;
+    if (clGetSupportedImageFormats(context, flags, type, 0, nullptr, &count) != CL_SUCCESS || count > 1 << 16)
+        return formats;
+    formats.resize(count);
+    if (count > 0 &&
+        clGetSupportedImageFormats(context, flags, type, count, formats.data(), nullptr) != CL_SUCCESS)
+        formats.clear();
+    return formats;
+}
+
+host::Builder OpenDevice::host_builder() {
+    return host::Builder(claimed, std::bind_front(&OpenDevice::fact, this),
+                         std::bind_front(&OpenDevice::image_formats, this));
 }
 
 std::string build_options(const Program& program, const Capabilities& device) {

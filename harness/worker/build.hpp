@@ -43,8 +43,12 @@ class OpenDevice {
     std::optional<OfflineCompiler> offline;
 
   private:
+    const Bytes& fact(cl_device_info query);
+    const std::vector<cl_image_format>& image_formats(cl_mem_flags flags, cl_mem_object_type type);
+
     cl_device_id device_;
     std::map<cl_device_info, Bytes> facts_;
+    std::map<std::pair<cl_mem_flags, cl_mem_object_type>, std::vector<cl_image_format>> image_formats_;
 };
 
 // All that the compiler is given.

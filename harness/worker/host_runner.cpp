@@ -16,7 +16,17 @@ constexpr size_t max_listing_bytes = 6000;
 // Its last lines, which lead up to what went wrong.
 std::string listing_of(std::span<const Step> steps) {
     constexpr size_t most_steps = 200;
-    const std::string lines = c_statements(steps.last(std::min(steps.size(), most_steps)));
+    constexpr size_t most_stored_bytes = 1024;
+    std::string lines;
+    for (const Step& step : steps.last(std::min(steps.size(), most_steps))) {
+        const auto* store = std::get_if<Store>(&step);
+        if (store != nullptr && store->content.cycle && store->content.cycle->size() > most_stored_bytes) {
+            lines += text("/* {} bytes of inputs are stored. */\n", store->content.cycle->size());
+        } else {
+            lines += std::holds_alternative<ExpectResults>(step) ? "/* The results are judged. */\n"
+                                                                 : c_statements({&step, 1});
+        }
+    }
     if (lines.size() <= max_listing_bytes) return lines;
     return "..." + lines.substr(lines.find('\n', lines.size() - max_listing_bytes));
 }
@@ -43,27 +53,46 @@ std::string cause_of(const Result& result, const Flaw& flaw) {
                 first.inputs.substr(0, first.inputs.find(": byte ")));
 }
 
-void conclude(Result& result, const std::vector<Flaw>& flaws, const std::string& doubt, Evidence& evidence) {
-    const auto is_wrong = [&](const Flaw& flaw) { return doubt.empty() && flaw.doubt.empty(); };
-    std::map<std::string, uint32_t> kinds;
-    for (const Flaw& flaw : flaws) {
-        const auto describe = [&](bool /*with_lanes*/) { return flaw.mismatch; };
-        const uint32_t kind = kinds.emplace(cause_of(result, flaw), kinds.size()).first->second;
-        is_wrong(flaw) ? evidence.add_wrong(kind, describe) : evidence.add_doubtful(describe);
+// Gathers what was wrong or doubtful in one case.
+class Verdict {
+  public:
+    // With a `doubt`, all of it only warns.
+    explicit Verdict(std::string doubt) : doubt_(std::move(doubt)) {}
+
+    // `is_code` says that the cause tells all.
+    void add(const Objection& objection, bool is_code) {
+        const bool is_wrong = doubt_.empty() && objection.doubt.empty();
+        if (is_empty() || (is_wrong && wrong_ == 0)) {
+            const Mismatch first = objection.describe();
+            cause_ = objection.cause;
+            reason_ = is_code ? cause_
+                              : text("{} is {}, and should be {}", first.inputs, first.actual, first.allowed);
+            if (!is_wrong) reason_ += ": " + (objection.doubt.empty() ? doubt_ : objection.doubt);
+        }
+        const auto describe = [&](bool /*with_lanes*/) { return objection.describe(); };
+        const uint32_t kind = kinds_.emplace(objection.cause, kinds_.size()).first->second;
+        is_wrong ? evidence.add_wrong(kind, describe) : evidence.add_doubtful(describe);
+        wrong_ += is_wrong ? 1 : 0;
     }
-    evidence.store_in(result);
-    result.wrong = static_cast<uint64_t>(std::ranges::count_if(flaws, is_wrong));
-    const Flaw& first = result.wrong > 0 ? *std::ranges::find_if(flaws, is_wrong) : flaws.front();
-    const Mismatch& mismatch = first.mismatch;
-    result.cause = cause_of(result, first);
-    result.build_log = flaws.back().build_log;
-    const std::string what = first.call != nullptr ? result.cause
-                                                   : text("{} is {}, and should be {}", mismatch.inputs,
-                                                          mismatch.actual, mismatch.allowed);
-    result.conclude(
-        result.wrong > 0 ? Status::Fail : Status::Warn,
-        result.wrong > 0 ? what : text("{}: {}", what, first.doubt.empty() ? doubt : first.doubt));
-}
+
+    bool is_empty() const { return kinds_.empty(); }
+
+    void store_in(Result& result) const {
+        evidence.store_in(result);
+        result.wrong = wrong_;
+        result.cause = cause_;
+        result.conclude(wrong_ > 0 ? Status::Fail : Status::Warn, reason_);
+    }
+
+    Evidence evidence;
+
+  private:
+    std::string doubt_;
+    std::map<std::string, uint32_t> kinds_;
+    uint64_t wrong_ = 0;
+    std::string cause_;
+    std::string reason_;
+};
 
 class HostRunner {
   public:
@@ -95,7 +124,8 @@ class HostRunner {
         if (request_.pack.members.size() == 1)
             observer_.generated(listing_of(shared) + listing_of(std::span(steps).first(own_steps)));
 
-        Evidence evidence;
+        Verdict verdict(group_.doubt_about(each, builder_.capabilities()));
+        Evidence& evidence = verdict.evidence;
         if (const auto known = request_.known_mismatches.find(member);
             known != request_.known_mismatches.end())
             evidence.known = std::vector<SymptomTest>(known->second.begin(), known->second.end());
@@ -103,11 +133,29 @@ class HostRunner {
             return std::ranges::any_of(evidence.known,
                                        [&](const SymptomTest& test) { return test.explains(mismatch); });
         };
+        interpreter_.examination = {};
+        interpreter_.examination.object = [&](Objection objection) {
+            objection.describe = [this, describe = std::move(objection.describe)] {
+                Mismatch mismatch = describe();
+                mismatch.step = interpreter_.scenario;
+                return mismatch;
+            };
+            if (interpreter_.steps_to_first_flaw == 0)
+                interpreter_.steps_to_first_flaw = interpreter_.steps_begun;
+            verdict.add(objection, false);
+        };
         observer_.enter(Phase::Host);
         const std::string unmet = perform(shared, steps, is_last ? own_steps : steps.size());
         result.values = interpreter_.judged;
-        if (!interpreter_.flaws.empty()) {
-            conclude(result, interpreter_.flaws, group_.doubt_about(each, builder_.capabilities()), evidence);
+        result.worst_error = interpreter_.examination.worst_error;
+        for (const Flaw& flaw : interpreter_.flaws) {
+            verdict.add({cause_of(result, flaw), flaw.doubt, [&] { return flaw.mismatch; }},
+                        flaw.call != nullptr);
+            result.build_log = flaw.build_log;
+        }
+        if (!verdict.is_empty()) {
+            verdict.store_in(result);
+            result.picture = interpreter_.examination.picture;
             result.source = listing_;
         } else if (!lack.empty() || !unmet.empty()) {
             result.values = 0;
@@ -127,6 +175,7 @@ class HostRunner {
     std::string perform(const Sequence& shared, std::span<const Step> steps, size_t own_steps) {
         interpreter_.flaws.clear();
         interpreter_.scenario = 0;
+        listing_.clear();
         device_.memory.retire();
         const std::string unmet = perform(shared);
         // The later cases would use what was never made.
@@ -140,7 +189,6 @@ class HostRunner {
     }
 
     std::string perform(std::span<const Step> steps) {
-        const bool had_flaws = !interpreter_.flaws.empty();
         std::string unmet;
         bool has_stopped = true;
         interpreter_.references.forget();
@@ -156,7 +204,7 @@ class HostRunner {
         } catch (const Lacks& lack) {
             unmet = lack.reason;
         }
-        if (!had_flaws && !interpreter_.flaws.empty())
+        if (listing_.empty() && interpreter_.steps_to_first_flaw > 0)
             listing_ = listing_of(steps.first(interpreter_.steps_to_first_flaw));
         is_spoilt |= has_stopped && interpreter_.references.has_failed_an_event();
         if (has_stopped && !is_spoilt) interpreter_.references.release_all();

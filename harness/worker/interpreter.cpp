@@ -288,6 +288,11 @@ void Interpreter::perform(const ExpectBytes& step) {
     note(std::move(flaw), false);
 }
 
+void Interpreter::perform(const ExpectResults& step) {
+    step.examiner->examine(native::pointer<const uint8_t*>(evaluate(step.address)), examination);
+    judged += std::exchange(examination.judged, 0);
+}
+
 void Interpreter::perform(const Repeat& step) {
     const bool is_loop = !step.index.is_null();
     const int64_t count = is_loop ? evaluate(step.count) : evaluate(step.count) != 0 ? 1 : 0;

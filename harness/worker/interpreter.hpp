@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "harness/outcome/result.hpp"
+#include "harness/host/examiner.hpp"
 #include "harness/worker/host_memory.hpp"
 #include "harness/worker/references.hpp"
 
@@ -41,6 +41,8 @@ class Interpreter {
 
     // Those that the sequences went on after.
     std::vector<Flaw> flaws;
+    // Whoever runs a sequence with ExpectResults sets its `object`.
+    host::Examination examination;
     // Codes, conditions and bytes.
     uint64_t judged = 0;
     // Of the last `run`, how many steps were begun; and how many when it met its first flaw.
@@ -63,6 +65,7 @@ class Interpreter {
     void perform(const host::Store& step);
     void perform(const host::Expect& step);
     void perform(const host::ExpectBytes& step);
+    void perform(const host::ExpectResults& step);
     void perform(const host::Scenario& step) { scenario = step.index; }
     void perform(const host::Repeat& step);
 
