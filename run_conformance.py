@@ -36,6 +36,9 @@ COVERED = {
     "test_printf": ["printf"],
     "test_computeinfo": ["platform.clGetPlatformInfo", "platform.clGetDeviceInfo"],
     "test_device_partition": ["platform.clCreateSubDevices"],
+    "test_image_streams": ["images.read_image*", "images.write_image*"],
+    "test_samplerless_reads": ["images.read_image*.*.no_sampler", "images.read_image*.*.every_code"],
+    "test_kernel_image_methods": ["images.get_image_*"],
     "test_device_timer": ["platform.clGetHostTimer", "platform.clGetDeviceAndHostTimer"],
     "test_multiples": ["platform.clCreateContext"],
 }
@@ -57,7 +60,7 @@ PARTLY_COVERED = {
     "test_thread_dimensions": ["builds.clEnqueueNDRangeKernel", "work_items"],
 }
 # Their cases are the same on every route, so a row of a whole route leaves them out.
-HOST_SUITES = ["platform", "buffers", "events", "builds"]
+HOST_SUITES = ["platform", "buffers", "events", "builds", "images"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"

@@ -31,7 +31,8 @@ Catalogue standard_catalogue() {
                            add_buffers,
                            add_events,
                            add_builds,
-                           add_commands})
+                           add_commands,
+                           add_images})
         add(catalogue);
     return catalogue;
 }

@@ -64,6 +64,8 @@ std::string explain(const Result& result) {
         lines += text("  inputs   {}\n{}    allowed  {}\n    actual   {}\n", mismatch.inputs, lane,
                       mismatch.allowed, mismatch.actual);
     }
+    for (const std::string& row : result.picture)
+        lines += &row == result.picture.data() ? text("  where    {}\n", row) : text("    |{}|\n", row);
     if (result.is_host_case ? !result.source.empty() : !result.cuts.empty())
         lines += (result.is_host_case ? "  calls\n" : "  reduced to\n") + indent(result.source, "    | ");
     if (result.worst_error)

@@ -35,6 +35,7 @@ Json evidence_of(const Result& result) {
     for (const Mismatch& each : result.mismatches)
         mismatches.push_back({each.inputs, each.lane, each.allowed, each.actual});
     return {{"mismatches", mismatches},
+            {"picture", result.picture},
             {"source", result.source},
             {"build_log", result.build_log},
             {"driver_output", result.driver_output},

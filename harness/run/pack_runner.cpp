@@ -184,14 +184,22 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
     for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, narrowed, seat);
 
     // Narrowing has already run a crash, hang or build error twice.
-    std::map<std::string, Pack> unexpected;
+    std::vector<size_t> failures;
     for (size_t index = 0; index < results.size() && options_.repeat == 1; ++index) {
         Result& result = results[index];
         gate_.apply(result);
-        if (passes_gate(result.status) || !result.phase.empty() || result.outcome == Status::Missing)
-            continue;
+        if (!passes_gate(result.status) && result.phase.empty() && result.outcome != Status::Missing)
+            failures.push_back(index);
+    }
+    // Alone, each would build the pack's programs again. So of many failures, one of each cause runs alone.
+    constexpr size_t most_to_run_alone = 16;
+    std::set<std::string> causes;
+    std::map<std::string, Pack> unexpected;
+    for (const size_t index : failures) {
+        Result& result = results[index];
         const CaseRef place{pack.group, pack.members[index]};
-        if (!fails_alone_too(result, place, seat))
+        const bool runs_alone = causes.insert(result.cause).second || failures.size() <= most_to_run_alone;
+        if ((!runs_alone || !fails_alone_too(result, place, seat)) && !unexpected.contains(result.pack))
             unexpected.emplace(result.pack, pack_with(place, result.pack, catalogue_));
     }
     for (const auto& [name, part] : unexpected) run_again(part, pack, narrowed, seat);

@@ -91,6 +91,14 @@ function showVerdict() {
     byId("about").append(`clcheck ${data.version}. This is no Khronos certification.`);
 }
 
+function pictureOf([caption, ...rows]) {
+    const kinds = { "#": "fail", ".": "pass" };
+    const cell = (mark) => element("td", { className: kinds[mark] ?? "" }, mark === "#" ? mark : "");
+    return element("figure", { className: "picture" },
+        element("table", {}, ...rows.map((row) => element("tr", {}, ...[...row].map(cell)))),
+        element("figcaption", { className: "dim" }, caption));
+}
+
 function evidenceOf(column, row) {
     const box = element("div", { className: "evidence" });
     const block = (title, content) => content && box.append(element("b", {}, title), element("pre", {}, content));
@@ -102,6 +110,7 @@ function evidenceOf(column, row) {
         box.append(element("table", { className: "id" }, line("th", ["inputs", "lane", "allowed", "actual"]),
             ...evidence.mismatches.map((mismatch) => line("td", mismatch))));
     }
+    if (evidence?.picture.length) box.append(pictureOf(evidence.picture));
     if (evidence?.rule) {
         const link = evidence.link.startsWith("https://") ? element("a", { href: evidence.link }, "specification") : "";
         box.append(element("p", {}, element("b", {}, "Rule "), evidence.rule, " ", link));
