@@ -39,6 +39,20 @@ bool has_short_deadline(const Message& question, Phase phase, const std::string&
     return request->accepts_hang(hung);
 }
 
+// A host case that went wrong may have left the driver in any state, so the cases after it get a new process
+// before trouble is charged to one of them.
+void overlook_aftermath(Attempt& attempt, const Request& request) {
+    std::vector<Result>& results = attempt.results;
+    if (!attempt.trouble || results.size() >= request.pack.members.size()) return;
+    const auto last_flawed = std::find_if(results.rbegin(), results.rend(), [](const Result& result) {
+        return result.outcome == Status::Fail || result.outcome == Status::Warn;
+    });
+    if (last_flawed == results.rend()) return;
+    results.erase(last_flawed.base(), results.end());
+    attempt.trouble.reset();
+    attempt.spoils_worker = true;
+}
+
 bool is_complete(const Attempt& attempt, const Request& request) {
     const size_t results = attempt.results.size();
     const size_t members = request.pack.members.size();
@@ -76,6 +90,7 @@ Attempt Session::attempt(const Request& request, double timeout) {
         if (answer->results.size() < attempt.results.size()) answer->results = std::move(attempt.results);
         attempt = std::move(*answer);
     }
+    overlook_aftermath(attempt, request);
     if (!attempt.trouble && !is_complete(attempt, request)) {
         attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
         attempt.results.clear();

@@ -153,7 +153,10 @@ class HostRunner {
                         flaw.call != nullptr);
             result.build_log = flaw.build_log;
         }
+        is_foreseen = std::ranges::all_of(
+            interpreter_.flaws, [&](const Flaw& flaw) { return interpreter_.is_known(flaw.mismatch); });
         if (!verdict.is_empty()) {
+            is_foreseen &= !interpreter_.flaws.empty();
             verdict.store_in(result);
             result.picture = interpreter_.examination.picture;
             result.source = listing_;
@@ -168,7 +171,12 @@ class HostRunner {
         return result;
     }
 
+    // No further case can run in this process.
     bool is_spoilt = false;
+    // The driver is in an unknown state. A further case can run, but only what is foreseen of it is believed.
+    bool is_tainted = false;
+    // The last case had no flaw but known ones.
+    bool is_foreseen = true;
 
   private:
     // Gives the reason of an unmet assumption.
@@ -184,13 +192,14 @@ class HostRunner {
         interpreter_.judged = 0;
         std::string own_unmet = perform(steps.first(own_steps));
         own_judged_ = interpreter_.judged;
-        if (!is_spoilt) perform(steps.subspan(own_steps));
+        if (!is_spoilt && !is_tainted) perform(steps.subspan(own_steps));
         return own_unmet;
     }
 
     std::string perform(std::span<const Step> steps) {
         std::string unmet;
         bool has_stopped = true;
+        bool is_unsound = false;
         interpreter_.references.forget();
         try {
             interpreter_.run(steps);
@@ -199,15 +208,17 @@ class HostRunner {
             if (stop.flaw.call != nullptr && stop.flaw.call->codes.is_success() && stop.flaw.doubt.empty() &&
                 is_lack_of_resources(stop.flaw.actual))
                 throw ApiFailure(stop.flaw);
-            is_spoilt |= stop.flaw.leaves_driver_unsound;
+            is_unsound = stop.flaw.leaves_driver_unsound;
             interpreter_.flaws.push_back(std::move(stop.flaw));
         } catch (const Lacks& lack) {
             unmet = lack.reason;
         }
         if (listing_.empty() && interpreter_.steps_to_first_flaw > 0)
             listing_ = listing_of(steps.first(interpreter_.steps_to_first_flaw));
-        is_spoilt |= has_stopped && interpreter_.references.has_failed_an_event();
-        if (has_stopped && !is_spoilt) interpreter_.references.release_all();
+        is_unsound |= has_stopped && interpreter_.references.has_failed_an_event();
+        // A CPU's stray command works in this process's own memory, and another device takes seconds to open.
+        if (is_unsound) (builder_.capabilities().type == "CPU" ? is_spoilt : is_tainted) = true;
+        if (has_stopped && !is_spoilt && !is_unsound) interpreter_.references.release_all();
         return unmet;
     }
 
@@ -227,9 +238,12 @@ void run_host_pack(OpenDevice& device, const HostGroup& group, const Request& re
                    Attempt& attempt) {
     HostRunner runner(device, group, request, observer);
     for (const uint32_t member : request.pack.members) {
-        attempt.results.push_back(runner.run(member, member == request.pack.members.back()));
+        const bool was_tainted = runner.is_tainted;
+        Result result = runner.run(member, member == request.pack.members.back());
+        if (was_tainted && !runner.is_foreseen) return;
+        attempt.results.push_back(std::move(result));
         observer.finished(attempt.results.back());
-        attempt.spoils_worker = runner.is_spoilt;
+        attempt.spoils_worker = runner.is_spoilt || runner.is_tainted;
         if (runner.is_spoilt) return;
     }
 }

@@ -142,7 +142,7 @@ Described add_command(Api& api, std::string_view function, const MakeCall& make,
 void add_read_or_write(Api& api, std::string_view function, cl_mem_flags allowing) {
     Described command = add_command(api, function, valid_transfer, buffer_side, host_side);
     command.fails(CL_INVALID_VALUE, "null_pointer", {"ptr", nullptr}).valid(valid_transfer);
-    add_errors_of_host_access(command, reach, allowing);
+    add_errors_of_host_access(command, 128, allowing);
     add_blocking_behind_failure(api, function, valid_transfer);
 }
 

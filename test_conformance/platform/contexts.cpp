@@ -35,9 +35,9 @@ void add_shared_errors(Described& described) {
         .fails(Codes(CL_INVALID_PROPERTY).or_warn({CL_SUCCESS}, "any number but 0 may count as true"),
                "user_sync_of_no_truth_value", with({CL_CONTEXT_INTEROP_USER_SYNC, 2}))
         .at(Level::Full)
-        .fails(Codes{CL_INVALID_PLATFORM, CL_INVALID_PROPERTY}.or_warn(
-                   {CL_SUCCESS}, "a null platform is implementation-defined elsewhere"),
-               "null_platform", {"properties", list({CL_CONTEXT_PLATFORM, 0, 0})});
+        .fails({CL_INVALID_PLATFORM, CL_INVALID_PROPERTY}, "null_platform",
+               {"properties", list({CL_CONTEXT_PLATFORM, 0, 0})})
+        .only_warns("a null platform is implementation-defined elsewhere, and the loader answers for it");
 }
 
 void add_errors(Api& api) {

@@ -1,5 +1,6 @@
 """Cases that are sequences of API calls: how they are judged, reported and reproduced."""
 
+import json
 import re
 
 import pytest
@@ -76,3 +77,28 @@ def test_host_feature_that_is_dropped_fails_the_gate(clcheck):
             "clear": {"answer": "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"}}
     had_it = "out-of-order queues" in (clcheck.folder / "fails.csv").read_text()
     assert clcheck.run(PROFILE, "--baseline", "fails.csv", faults=[lost]).code == had_it
+
+
+AS_GPU = {"call": "clGetDeviceInfo", "when": {"param_name": "CL_DEVICE_TYPE"}, "action": "change",
+          "set": {"answer": "CL_DEVICE_TYPE_GPU"}}
+PAST_THE_END = ["buffers.clEnqueueCopyBuffer.CL_INVALID_VALUE.*", "-j", 1, "--repro-seconds", 0]
+
+
+def test_gpu_is_not_opened_again_for_each_known_command_that_it_takes(clcheck):
+    spoilers = [turning("CL_INVALID_VALUE", "CL_SUCCESS"), AS_GPU]
+    unknown = clcheck.run(*PAST_THE_END, faults=spoilers)
+    failing = [case for case, status in unknown.statuses.items() if status == "Fail"]
+    clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
+        {"cases": failing, "statuses": ["Fail"], "evidence": "actual CL_SUCCESS$", "reason": "It takes them."}]}))
+    starts = {"phase": "start", "action": "error", "code": 0}
+    known = clcheck.run(*PAST_THE_END, "--known", "known.json", faults=[starts, *spoilers])
+    assert len(failing) > 4 and {known.statuses[case] for case in failing} == {"ExpectedFail"}
+    assert clcheck.occasions(0) <= 2
+
+
+def test_crash_in_the_wake_of_a_failing_case_is_not_charged_to_the_next(clcheck):
+    takes_all = turning("CL_INVALID_VALUE", "CL_SUCCESS")
+    dies_later = {"call": "clEnqueueCopyBuffer", "when": {"code": "CL_INVALID_VALUE"}, "action": "segfault", "nth": 2,
+                  "per_process": True}
+    run = clcheck.run(*PAST_THE_END, faults=[dies_later, takes_all, AS_GPU])
+    assert set(run.statuses.values()) == {"Fail"}
