@@ -60,7 +60,7 @@ PARTLY_COVERED = {
     "test_thread_dimensions": ["builds.clEnqueueNDRangeKernel", "work_items"],
 }
 # Their cases are the same on every route, so a row of a whole route leaves them out.
-HOST_SUITES = ["platform", "buffers", "events", "builds", "images"]
+HOST_SUITES = ["platform", "buffers", "events", "builds", "image_objects", "images"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"

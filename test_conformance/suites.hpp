@@ -33,6 +33,7 @@ void add_events(Catalogue& catalogue);
 void add_buffers(Catalogue& catalogue);
 void add_commands(Catalogue& catalogue);
 void add_images(Catalogue& catalogue);
+void add_image_objects(Catalogue& catalogue);
 void add_platform(Catalogue& catalogue);
 
 Catalogue standard_catalogue();

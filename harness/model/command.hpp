@@ -7,15 +7,17 @@ namespace clcheck::model {
 
 // What a command reads from, or writes to.
 struct Operand {
-    enum class Place : uint8_t { Nowhere, Host, Buffer };
+    enum class Place : uint8_t { Nowhere, Host, Buffer, Image };
 
     bool is_buffer() const { return place == Place::Buffer; }
+    bool is_image() const { return place == Place::Image; }
     bool takes(const Kind& kind) const {
-        return is_buffer() && ((kind.flags | kind.sub_buffer_flags) & forbidden) == 0;
+        return (kind.image_type != nullptr ? is_image() : is_buffer()) &&
+               ((kind.flags | kind.sub_buffer_flags) & forbidden) == 0;
     }
 
     Place place = Place::Nowhere;
-    // A buffer with one of these flags cannot be used so.
+    // An object with one of these flags cannot be used so.
     cl_mem_flags forbidden = 0;
 };
 
@@ -52,6 +54,7 @@ struct Command {
     bool is_hint = false;
     // It takes too long for more.
     size_t most_bytes = SIZE_MAX;
+    size_t most_rows = SIZE_MAX;
     // What the device must have and has not, or nothing.
     std::function<std::string(const host::Builder&)> lacks{};
 
@@ -67,10 +70,13 @@ struct Command {
     Step conclude{};
 };
 
+// Where a row of the shape starts in the object on that side.
+size_t offset_in(const Object& object, const Shape& shape, const Side& side, size_t row, size_t slice);
 // The effect of most commands: the shape's bytes go from the source to the target.
 void move_bytes(const Use& use);
 
-// Makes the operands that `use` does not have yet, and prepares the command. Throws Lacks.
+// Makes the operands that `use` does not have yet, and prepares the command. For a buffer, the kind of
+// an image counts as the buffer with the same flags. Throws Lacks.
 Use prepare(host::Builder& b, Scene& scene, const Command& command, Use use, const Kind& source_kind,
             const Kind& target_kind);
 

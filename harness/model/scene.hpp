@@ -1,27 +1,45 @@
 #pragma once
 
 #include "harness/host/builder.hpp"
+#include "harness/model/layout.hpp"
 #include "harness/model/memory.hpp"
 
 namespace clcheck::model {
 
-// A way to make a buffer. Its name is the third part of a case's id.
+inline constexpr cl_mem_flags host_cannot_read = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+inline constexpr cl_mem_flags host_cannot_write = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+
+// A way to make a buffer or an image. Its name is the third part of a case's id.
 struct Kind {
+    // What an image is made from. The other members then describe that object.
+    enum class Backing : uint8_t { None, Buffer, Image };
+
     std::string_view name;
     // For a sub-buffer, those of its parent. Without a host pointer, a write gives it its first bytes.
     cl_mem_flags flags = CL_MEM_READ_WRITE;
     bool is_sub_buffer = false;
     cl_mem_flags sub_buffer_flags = 0;
-    // The host pointer is odd.
+    // The host pointer is odd, or for an image an odd number of texels.
     bool is_unaligned = false;
     // Nothing has used it yet, so a driver may have put off allocating it.
     bool is_blank = false;
+    // Null for a buffer.
+    const images::ImageType* image_type = nullptr;
+    // The image's host memory has gaps between its rows or slices.
+    bool is_padded = false;
+    Backing backing = Backing::None;
 };
 
 const std::vector<Kind>& kinds();
+const std::vector<Kind>& image_kinds();
+const Kind& buffer_kind(std::string_view name);
+// Of a buffer or an image.
 const Kind& kind_named(std::string_view name);
+// Those that the device lists for such an image, and of which the model knows every bit. Throws Lacks if
+// there is none.
+std::vector<const images::ImageFormat*> formats_of(const host::Builder& b, const Kind& kind);
 
-// One allocation, which a buffer shares with its sub-buffers.
+// One allocation, which a buffer shares with its sub-buffers and with the images that are made from them.
 struct Storage {
     Memory bytes;
     // The noise that it was made with.
@@ -32,9 +50,10 @@ struct Storage {
     bool is_mapped = false;
 };
 
-// A buffer, a sub-buffer or host memory. One without storage stands for an operand that a command lacks.
+// A buffer, a sub-buffer, an image or host memory. One without storage stands for an operand that a command
+// lacks.
 struct Object {
-    bool is_usable_buffer() const { return storage && !is_on_host && !storage->is_mapped; }
+    bool is_usable() const { return storage && !is_on_host && !storage->is_mapped; }
     // These change the model alone.
     void write(size_t offset, size_t bytes, const std::optional<host::Content>& content) const {
         storage->bytes.write(origin + offset, bytes, content);
@@ -52,12 +71,16 @@ struct Object {
     size_t size = 0;
     cl_mem_flags flags = 0;
     bool is_on_host = false;
+    // Of an image: where the model keeps its texels, from `origin` on.
+    std::optional<Layout> layout{};
 };
 
 // Host memory that must hold what some bytes of an object held in the model when the view was taken.
 struct View {
     View(const Object& object, size_t offset, size_t size, host::Value address);
-    void expect(host::Builder& b, const std::string& when = "") const;
+    // Of an image's texels, which lie there without gaps.
+    View(const Object& image, const Triple& origin, const Triple& region, host::Value address);
+    void expect(host::Builder& b, const std::string& when = "", const std::string& doubt = "") const;
 
     std::string name;
     host::Value address;
@@ -65,13 +88,21 @@ struct View {
     host::Content first;
     // Of the read that fills it.
     host::Value event{};
+
+  private:
+    std::string texel_at(size_t offset) const;
+
+    // Of texels.
+    Triple origin_{};
+    Triple region_{};
+    size_t texel_bytes_ = 0;
 };
 
-// Enqueues a read of the whole buffer, which does not block.
-View read_back(host::Builder& b, const Object& buffer, const host::Value& queue,
+// Enqueues a read of the whole buffer or image, which does not block.
+View read_back(host::Builder& b, const Object& object, const host::Value& queue,
                const host::Values& waits = {});
-// Enqueues a write of new noise over the whole buffer, which does not block, and gives its event.
-host::Value overwrite(host::Builder& b, const Object& buffer, const host::Value& queue,
+// Enqueues a write of new noise over the whole buffer or image, which does not block, and gives its event.
+host::Value overwrite(host::Builder& b, const Object& object, const host::Value& queue,
                       const host::Values& waits = {});
 
 // The objects of one scenario, with what each must hold. Making a buffer may block.
@@ -81,21 +112,28 @@ class Scene {
 
     Object buffer(const std::string& name, const Kind& kind, size_t size);
     // Sub-buffers of one parent, which has bytes before, between and after them.
-    std::vector<Object> siblings(const std::vector<std::string>& names, const Kind& kind, size_t size);
-    // The parent of a sub-buffer, or else the buffer itself.
+    std::vector<Object> siblings(const std::vector<std::string>& names, const Kind& kind, size_t size,
+                                 size_t alignment = 1);
+    Object image(const std::string& name, const Kind& kind, const images::ImageFormat& format,
+                 const Triple& extent);
+    // The object that was made first of those that share its storage.
     Object owner_of(const Object& buffer) const;
     // It has noise on both sides, or else before it and an inaccessible page after it.
-    Object host_memory(const std::string& name, size_t size, bool ends_at_guard_page = false);
+    Object host_memory(const std::string& name, size_t size, bool ends_at_guard_page = false,
+                       size_t alignment = 1);
 
     // It makes no call.
     void check_host_memory(const std::string& when = "") const;
     // Every byte of every object, host memory first. It blocks.
     void check() const;
-    // Gives up every buffer that is not mapped, and gives those.
-    std::vector<Object> release_buffers();
+    // Gives up every buffer and image that is not mapped, and gives those.
+    std::vector<Object> release_objects();
 
   private:
-    Object allocate(const std::string& name, const Kind& kind, size_t size);
+    static constexpr size_t page_bytes = 4096;
+
+    Object allocate(const std::string& name, const Kind& kind, size_t size,
+                    const std::optional<Layout>& layout = {});
     Object surrounded(const std::string& name, size_t before, size_t size, size_t after,
                       host::Allocate::Placement placement);
 

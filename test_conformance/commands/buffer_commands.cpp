@@ -6,17 +6,12 @@ namespace {
 
 using Place = Operand::Place;
 
-constexpr cl_mem_flags host_cannot_read = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr cl_mem_flags host_cannot_write = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-
 constexpr Operand on_host{Place::Host};
 constexpr Operand any_buffer{Place::Buffer};
 constexpr Operand read_by_host{Place::Buffer, host_cannot_read};
 constexpr Operand written_by_host{Place::Buffer, host_cannot_write};
 constexpr Operand read_by_kernel{Place::Buffer, CL_MEM_WRITE_ONLY};
 constexpr Operand written_by_kernel{Place::Buffer, CL_MEM_READ_ONLY};
-
-Value triple(const Triple& numbers) { return list({numbers[0], numbers[1], numbers[2]}); }
 
 // Of a read or a write of a range.
 Values transfer(const Use& use, const Object& buffer, const Side& inside, const Object& memory,

@@ -15,6 +15,18 @@ HostCase& commands::add_case(Api& api, const Command& command, std::string_view 
         .costs(0.5F);
 }
 
+const Kind& commands::kind_for(const Command& command, std::string_view buffer) {
+    if (command.geometry != Geometry::Texels) return kind_named(buffer);
+    if (buffer == "sub_buffer") return kind_named("image1d_buffer");
+    return kind_named(buffer == "buffer" ? "image2d" : text("image2d_{}", buffer));
+}
+
+Use commands::prepare_typical(Builder& b, Scene& scene, const Command& command, const Kind& kind) {
+    const Shape shape = command.geometry == Geometry::Texels ? typical_image_shape(b, command, {kind, kind})
+                                                             : typical_shape(b, command.geometry);
+    return prepare(b, scene, command, {shape}, kind, kind);
+}
+
 void add_commands(Catalogue& catalogue) {
     // The cases that may need a program are kept together, so that few packs build it.
     Api buffers("buffers");

@@ -3,13 +3,15 @@
 #include "harness/host/api.hpp"
 #include "harness/model/command.hpp"
 
-// The cases that follow from the descriptions of commands, for the suites `buffers` and `events`.
+// The cases that follow from the descriptions of commands, for the suites `buffers`, `events` and
+// `image_objects`.
 namespace clcheck::commands {
 
 using namespace host;
 using namespace model;
 
 const std::vector<Command>& buffer_commands();
+const std::vector<Command>& image_commands();
 
 // A family of shapes. Its name is the last part of a case's id.
 struct Situation {
@@ -29,10 +31,56 @@ std::vector<Shape> paired_shapes(Builder& b, Geometry geometry, bool are_disjoin
 constexpr size_t typical_bytes = 512;
 Shape typical_shape(Builder& b, Geometry geometry);
 
+// Where a region lies along each axis of an image: with so many texels before and after it.
+struct Margins {
+    Triple before{};
+    Triple after{};
+};
+
+// The kinds of a command's two operands. That of an operand which is no image plays no part in a shape.
+struct Kinds {
+    const Kind& source;
+    const Kind& target;
+};
+
+// How many axes a region may have.
+unsigned axes_of(const Command& command, const Kinds& kinds);
+// Margins along the axes that an image lacks are ignored. Buffers and host memory have no gaps.
+Shape image_shape(Builder& b, const Command& command, const Kinds& kinds, const images::ImageFormat& format,
+                  const Triple& region, const Margins& from, const Margins& to);
+
+// A family of shapes for a command on images. Its name is the last part of a case's id.
+struct ImageSituation {
+    std::string_view name;
+    std::vector<Shape> (*shapes)(Builder&, const Command&, const Kinds&);
+    Level level = Level::Smoke;
+};
+
+std::vector<ImageSituation> image_situations(const Command& command, const images::ImageType& type);
+std::vector<Shape> mixed_image_shapes(Builder& b, const Command& command, const Kinds& kinds);
+// Both sides have the same extent, and share no texel.
+std::vector<Shape> shapes_within_an_image(Builder& b, const Command& command, const Kind& kind);
+Shape typical_image_shape(Builder& b, const Command& command, const Kinds& kinds);
+
+// The kind on which the command gets the cases that commands on buffers get on the one of that name.
+const Kind& kind_for(const Command& command, std::string_view buffer);
+Use prepare_typical(Builder& b, Scene& scene, const Command& command, const Kind& kind);
+
+// Gives the use of one scenario its objects.
+using Arrange = std::function<Use(Builder&, Scene&, const Shape&, size_t index)>;
+// One scenario for each shape, which checks every byte of every object.
+void perform_each(Builder& b, const Command& command, const std::vector<Shape>& shapes,
+                  const Arrange& arrange);
+// Enqueues without waiting, unless the host has a part in the command.
+void start(Builder& b, const Command& command, Use use);
+std::string rule_of(const Command& command);
+
 HostCase& add_case(Api& api, const Command& command, std::string_view subject, std::string_view situation,
                    std::string_view rule, std::function<void(Builder&)> write);
 
 void add_directed_cases(Api& api, const Command& command);
+void add_directed_image_cases(Api& api, const Command& command);
+void add_image_errors(Api& api, const Command& command);
 void add_cases_after_writers(Api& api, const Command& reader);
 void add_cases_of_several_maps(Api& api);
 void add_order_cases(Api& api, const Command& command);

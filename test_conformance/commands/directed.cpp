@@ -20,30 +20,6 @@ void perform(Builder& b, const Command& command, Use& use, Timing timing) {
     conclude(b, command, use);
 }
 
-// Gives the use of one scenario its objects.
-using Arrange = std::function<Use(Builder&, Scene&, const Shape&, size_t index)>;
-
-void perform_each(Builder& b, const Command& command, const std::vector<Shape>& shapes,
-                  const Arrange& arrange) {
-    b.queue();
-    const size_t room = b.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2;
-    size_t index = 0;
-    for (const Shape& shape : shapes) {
-        if (shape.bytes() > command.most_bytes ||
-            std::max(shape.from.object_size, shape.to.object_size) > room)
-            continue;
-        b.scenario([&] {
-            Scene scene(b);
-            Use use = arrange(b, scene, shape, index);
-            perform(b, command, use,
-                    index < 4 ? static_cast<Timing>(index) : static_cast<Timing>(b.random.below(4)));
-            scene.check();
-        });
-        ++index;
-    }
-    Builder::need(index > 0, "larger buffers");
-}
-
 bool reads(const Command& command, const Kind& kind) { return command.source.takes(kind) && !kind.is_blank; }
 
 // Where both operands can be of the kind, it takes turns as both, the source and the target.
@@ -56,8 +32,6 @@ Arrange on_kind(const Command& command, const Kind& kind) {
         return prepare(b, scene, command, {shape}, is_source ? kind : plain, is_target ? kind : plain);
     };
 }
-
-std::string rule_of(const Command& command) { return text("{}, and changes no other byte", command.rule); }
 
 void add_situations(Api& api, const Command& command, const Kind& kind) {
     for (const Situation& situation : situations_of(command.geometry)) {
@@ -106,15 +80,6 @@ void add_older_target(Api& api, const Command& command) {
     });
 }
 
-// Enqueues without waiting, unless the host has a part in the command.
-void start(Builder& b, Scene& scene, const Command& command, const Use& given) {
-    const Kind& ready = kind_named("copy_host_ptr");
-    Use use = prepare(b, scene, command, given, ready, ready);
-    enqueue(b, command, use, {b.queue(), {}, false});
-    if (command.conclude) b.call("clFinish", {b.queue()});
-    conclude(b, command, use);
-}
-
 // The reader also comes first, so that a driver has a copy that can go stale. A sub-buffer is written through
 // its parent.
 void read_after(Builder& b, const Command& reader, const Command& writer, const Kind& kind) {
@@ -130,9 +95,10 @@ void read_after(Builder& b, const Command& reader, const Command& writer, const 
         to.origin[2] = (read.origin + to.slice_pitch - 1) / to.slice_pitch;
     if (writer.geometry == Geometry::Range || writer.geometry == Geometry::Pattern)
         to.origin[0] += read.origin;
-    start(b, scene, reader, reading);
-    start(b, scene, writer, writing);
-    start(b, scene, reader, reading);
+    const Kind& ready = kind_named("copy_host_ptr");
+    start(b, reader, prepare(b, scene, reader, reading, ready, ready));
+    start(b, writer, prepare(b, scene, writer, writing, ready, ready));
+    start(b, reader, prepare(b, scene, reader, reading, ready, ready));
     b.call("clFinish", {b.queue()});
     scene.check();
 }
@@ -147,6 +113,35 @@ void read_after_each_writer(Builder& b, const Command& reader, const Kind& kind)
 }
 
 }  // namespace
+
+void perform_each(Builder& b, const Command& command, const std::vector<Shape>& shapes,
+                  const Arrange& arrange) {
+    b.queue();
+    const size_t room = b.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2;
+    size_t index = 0;
+    for (const Shape& shape : shapes) {
+        if (shape.bytes() > command.most_bytes || shape.rows() > command.most_rows ||
+            std::max(shape.from.object_size, shape.to.object_size) > room)
+            continue;
+        b.scenario([&] {
+            Scene scene(b);
+            Use use = arrange(b, scene, shape, index);
+            perform(b, command, use,
+                    index < 4 ? static_cast<Timing>(index) : static_cast<Timing>(b.random.below(4)));
+            scene.check();
+        });
+        ++index;
+    }
+    Builder::need(index > 0, "larger buffers");
+}
+
+void start(Builder& b, const Command& command, Use use) {
+    enqueue(b, command, use, {b.queue(), {}, false});
+    if (command.conclude) b.call("clFinish", {b.queue()});
+    conclude(b, command, use);
+}
+
+std::string rule_of(const Command& command) { return text("{}, and changes no other byte", command.rule); }
 
 void add_directed_cases(Api& api, const Command& command) {
     const bool has_two_buffers = command.source.is_buffer() && command.target.is_buffer();

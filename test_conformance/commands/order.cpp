@@ -22,7 +22,7 @@ class Held {
   public:
     Held(Builder& b, const Command& command, const Kind& kind, Queues queues)
         : scene(b),
-          use(prepare(b, scene, command, {typical_shape(b, command.geometry)}, kind, kind)),
+          use(prepare_typical(b, scene, command, kind)),
           b_(b),
           command_(command),
           queues_(std::move(queues)),
@@ -34,7 +34,7 @@ class Held {
     // Each write waits for the one before it. Gives the last event.
     Value overwrite_operands(const Value& queue, Values waits) {
         for (const Object* each : {&use.source, &use.target, &spare_}) {
-            if (each->is_usable_buffer()) waits = {overwrite(b_, *each, queue, waits)};
+            if (each->is_usable()) waits = {overwrite(b_, *each, queue, waits)};
         }
         return waits.front();
     }
@@ -42,7 +42,7 @@ class Held {
     // A read of the target that waits until the command has had its chance to run too early. It is enqueued
     // first, so it need not overtake anything.
     void plan_to_peek() {
-        if (!use.target.is_usable_buffer() || !flushes()) return;
+        if (!use.target.is_usable() || !flushes()) return;
         peek_gate_ = b_.user_event();
         before_ = read_back(b_, use.target, queues_.other, {peek_gate_});
     }
@@ -189,7 +189,7 @@ void hold_back(Builder& b, const Command& command, const Kind& kind, const Queue
     const Value& queue = link == Link::EventInOtherQueue ? queues.other : queues.own;
     Values waits = link == Link::Queue ? Values{} : Values{held.use.event};
     std::optional<View> result;
-    if (held.use.target.is_usable_buffer()) result = read_back(b, held.use.target, queue, waits);
+    if (held.use.target.is_usable()) result = read_back(b, held.use.target, queue, waits);
     const Value last = held.overwrite_operands(queue, result ? Values{result->event} : waits);
     held.expect_to_wait(result ? result->event : last, "a later command");
     held.open();
@@ -217,7 +217,7 @@ void run_without_event(Builder& b, const Command& command, const Kind& kind, con
 
 void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_in_order) {
     using Write = std::function<void(Builder&, const Queues&)>;
-    const bool is_plain = kind.name == "buffer";
+    const bool is_plain = &kind == &kind_for(command, "buffer");
     const auto add = [&](const std::string& situation, std::string_view rule, Level level,
                          const Write& write) {
         add_case(api, command, kind.name, situation + (is_in_order ? "" : "_out_of_order"), rule,
@@ -257,8 +257,8 @@ void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_i
 
 void add_order_cases(Api& api, const Command& command) {
     for (const bool is_in_order : {true, false}) {
-        add_for_queue(api, command, kind_named("buffer"), is_in_order);
-        if (command.geometry == Geometry::None) continue;
+        add_for_queue(api, command, kind_for(command, "buffer"), is_in_order);
+        if (command.geometry == Geometry::None || command.geometry == Geometry::Texels) continue;
         for (const char* name : {"sub_buffer", "unaligned_use_host_ptr"})
             add_for_queue(api, command, kind_named(name), is_in_order);
     }

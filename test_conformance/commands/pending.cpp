@@ -4,11 +4,6 @@
 namespace clcheck::commands {
 namespace {
 
-Use prepare_typical(Builder& b, Scene& scene, const Command& command,
-                    const Kind& kind = kind_named("buffer")) {
-    return prepare(b, scene, command, {typical_shape(b, command.geometry)}, kind, kind);
-}
-
 // Keeps a queue busy for a while, for where no user event may be open. Gives the event of that work.
 Value keep_busy(Builder& b, const Value& queue, const Values& waits) {
     const size_t size = by_level<size_t>(b.level, 1 << 18, 1 << 20, 1 << 20);
@@ -18,7 +13,7 @@ Value keep_busy(Builder& b, const Value& queue, const Values& waits) {
 
 void describe_event(Builder& b, const Command& command) {
     Scene scene(b);
-    Use use = prepare_typical(b, scene, command);
+    Use use = prepare_typical(b, scene, command, kind_for(command, "buffer"));
     const Value queue = b.new_queue();
     const Value gate = b.user_event();
     enqueue(b, command, use, {queue, {gate}});
@@ -46,7 +41,7 @@ void describe_event(Builder& b, const Command& command) {
 
 void profile(Builder& b, const Command& command, bool is_held) {
     Scene scene(b);
-    Use use = prepare_typical(b, scene, command);
+    Use use = prepare_typical(b, scene, command, kind_for(command, "buffer"));
     const Value queue = b.new_queue(CL_QUEUE_PROFILING_ENABLE);
     const Value other = scene.buffer("another buffer", kind_named("buffer"), 16).handle;
     const Values gates = is_held ? Values{b.user_event()} : Values{};
@@ -74,11 +69,11 @@ void profile(Builder& b, const Command& command, bool is_held) {
 
 void block(Builder& b, const Command& command, bool by_list) {
     Scene scene(b);
-    Use use = prepare_typical(b, scene, command);
+    Use use = prepare_typical(b, scene, command, kind_for(command, "buffer"));
     const Value earlier_queue = by_list ? b.new_queue() : b.queue();
     const Value busy = keep_busy(b, earlier_queue, {});
     const Value earlier =
-        overwrite(b, use.source.is_usable_buffer() ? use.source : use.target, earlier_queue, {busy});
+        overwrite(b, use.source.is_usable() ? use.source : use.target, earlier_queue, {busy});
     b.call("clFlush", {earlier_queue});
     use.blocks = true;
     enqueue(b, command, use, {b.queue(), by_list ? Values{earlier} : Values{}, false});
@@ -107,12 +102,11 @@ void release_early(Builder& b, const Command& command, const Kind& kind, bool re
     const Value busy = keep_busy(b, queue, {gate});
     enqueue(b, command, use, {queue, {busy}});
     std::optional<View> result;
-    if (reads_target && use.target.is_usable_buffer())
-        result = read_back(b, use.target, b.queue(), {use.event});
+    if (reads_target && use.target.is_usable()) result = read_back(b, use.target, b.queue(), {use.event});
     const Value last = b.enqueue("clEnqueueMarkerWithWaitList", {b.queue()}, {use.event});
     const Callback destructor = b.callback();
     for (const Object* each : {&use.source, &use.target}) {
-        if (each->is_usable_buffer() && !command.is_hint)
+        if (each->is_usable() && !command.is_hint)
             b.call("clSetMemObjectDestructorCallback",
                    {scene.owner_of(*each).handle, Callback::function(), destructor.data});
     }
@@ -120,7 +114,7 @@ void release_early(Builder& b, const Command& command, const Kind& kind, bool re
     // Only events may be released while a command waits for a user event.
     b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
     if (use.prepared->type == "cl_kernel") b.release(use.prepared);
-    const std::vector<Object> released = scene.release_buffers();
+    const std::vector<Object> released = scene.release_objects();
     const Value destroyed = b.variable("int64_t", destructor.calls());
     b.expect(destroyed * (status_of_event(busy) != CL_COMPLETE) == 0,
              "the number of its buffers that are destroyed before it can have started");
@@ -145,10 +139,10 @@ const Codes any_refusal = {CL_SUCCESS,           CL_EXEC_STATUS_ERROR_FOR_EVENTS
 void terminate(Builder& b, const Command& command, bool fails_first) {
     b.use_own_context();
     Scene scene(b);
-    Use use = prepare_typical(b, scene, command, kind_named("use_host_ptr"));
+    Use use = prepare_typical(b, scene, command, kind_for(command, "use_host_ptr"));
     const Object& target = use.target;
     std::optional<View> before;
-    if (target.is_on_host || target.is_usable_buffer())
+    if (target.is_on_host || target.is_usable())
         before.emplace(target, 0, target.size,
                        target.is_on_host ? target.handle : target.storage->host_pointer);
     const Value queue = b.queue();
@@ -178,21 +172,21 @@ void add_event_cases(Api& api, const Command& command) {
             for (const bool way : {false, true}) b.scenario([&] { write(b, way); });
         };
     };
-    add_case(api, command, "buffer", "described_by_its_event",
+    const std::string_view plain = kind_for(command, "buffer").name;
+    add_case(api, command, plain, "described_by_its_event",
              "gives an event with its command type, its queue and its context",
              [&](Builder& b) { describe_event(b, command); });
-    add_case(api, command, "buffer", "profiling_times",
-             "is queued, submitted, started and ended in that order",
+    add_case(api, command, plain, "profiling_times", "is queued, submitted, started and ended in that order",
              both_ways([&](Builder& b, bool is_held) { profile(b, command, is_held); }));
     if (command.may_block)
-        add_case(api, command, "buffer", "blocks_behind_other_work",
+        add_case(api, command, plain, "blocks_behind_other_work",
                  "is done with the host's memory when a blocking call returns",
                  both_ways([&](Builder& b, bool by_list) { block(b, command, by_list); }));
     for (const char* name : {"buffer", "sub_buffer"}) {
-        const Kind& kind = kind_named(name);
+        const Kind& kind = kind_for(command, name);
         if (kind.is_sub_buffer && command.geometry == Geometry::None) continue;
         add_case(
-            api, command, name, "released_while_pending",
+            api, command, kind.name, "released_while_pending",
             "keeps its buffers, kernel, queue and event alive until it is complete",
             both_ways([&](Builder& b, bool reads_target) { release_early(b, command, kind, reads_target); }))
             .at(kind.is_sub_buffer ? Level::Quick : Level::Smoke);
@@ -214,14 +208,16 @@ void add_termination_cases(Api& api, const Command& command) {
     // Each case has a context and a program of its own, and a driver that gets it wrong often needs a new
     // process. So `quick` has a sample.
     const bool is_sampled = command.function == "clEnqueueReadBuffer";
-    add_case(api, command, "use_host_ptr", "behind_an_event_that_fails", rule,
+    const bool is_rare = command.function == "clEnqueueTask" ||
+                         (command.geometry == Geometry::Texels && !command.variant.empty());
+    add_case(api, command, kind_for(command, "use_host_ptr").name, "behind_an_event_that_fails", rule,
              [&](Builder& b) { terminate(b, command, false); })
-        .at(is_sampled                            ? Level::Smoke
-            : command.function == "clEnqueueTask" ? Level::Full
-                                                  : Level::Quick);
-    add_case(api, command, "use_host_ptr", "behind_an_event_that_has_failed", rule, [&](Builder& b) {
-        terminate(b, command, true);
-    }).at(is_sampled ? Level::Smoke : Level::Full);
+        .at(is_sampled ? Level::Smoke
+            : is_rare  ? Level::Full
+                       : Level::Quick);
+    add_case(api, command, kind_for(command, "use_host_ptr").name, "behind_an_event_that_has_failed", rule,
+             [&](Builder& b) { terminate(b, command, true); })
+        .at(is_sampled ? Level::Smoke : Level::Full);
 }
 
 }  // namespace clcheck::commands
