@@ -6,7 +6,7 @@ import re
 import pytest
 from driving import ROOT, SCALAR
 
-SUITES = ["platform.*.*.*", "buffers", "events", "builds"]
+SUITES = ["platform.*.*.*", "buffers", "events", "builds", "image_objects.*.image2d_array", "image_objects.clGet*"]
 NULL_EVENT = "buffers.clEnqueueCopyBuffer.CL_INVALID_EVENT_WAIT_LIST.null_in_wait_list"
 PROFILE = "platform.clGetDeviceInfo.CL_DEVICE_PROFILE.short_buffer"
 
