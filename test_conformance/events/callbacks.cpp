@@ -234,6 +234,23 @@ void add_callbacks(Api& api) {
                 b.call("clFlush", {b.queue()});
                 expect_called(b, callback, read.event, CL_COMPLETE);
             });
+    api.add("clWaitForEvents", "user_event", "completed_by_another_thread",
+            "clWaitForEvents returns when a user event is complete, and not before",
+            [](Builder& b) {
+                const Value event = b.user_event();
+                const Value gate = b.user_event();
+                const Callback callback = b.callback();
+                b.assign(callback.completes(), event);
+                attach(b, keep_busy(b, b.queue(), {gate}), CL_COMPLETE, callback);
+                complete(b, gate);
+                b.call("clFlush", {b.queue()});
+                wait_for(b, {event});
+                b.expect(status_of_event(event) == CL_COMPLETE,
+                         "the status of a user event that was waited for");
+                b.await(callback.completes() == nullptr, "the return of clSetUserEventStatus in a callback");
+                b.release(event);
+            })
+        .at(Level::Quick);
     for (const size_t queues : {1, 2}) {
         api.add(function, "command", queues == 1 ? "relay_in_one_queue" : "relay_across_queues",
                 "a callback may complete a user event, as that call does not block",

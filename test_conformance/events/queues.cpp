@@ -225,9 +225,35 @@ void add_changes(Api& api) {
         .at(Level::Full);
 }
 
+// Both kinds of hint have the values 1, 2 and 4.
+void add_hints(Api& api, const std::string& kind, cl_uint property) {
+    const char* function = "clCreateCommandQueueWithProperties";
+    const auto call_with = [=](Builder& b, int hint) {
+        const std::string extension = text("cl_khr_{}_hints", kind);
+        const Answer of_platform = b.answer("clGetPlatformInfo", {b.platform(), CL_PLATFORM_EXTENSIONS});
+        const Answer of_device = b.answer("clGetDeviceInfo", {b.device(), CL_DEVICE_EXTENSIONS});
+        b.assume(has_word(of_platform.data, extension) || has_word(of_device.data, extension), extension);
+        return Arguments{b.context(), b.device(), list({property, hint, 0})};
+    };
+    api.add(function, "in_order_queue", text("each_{}_hint", kind), "a queue works whatever its hint",
+            [=](Builder& b) {
+                for (const int hint : {1, 2, 4}) {
+                    const PendingRead read(b, b.call(function, call_with(b, hint)));
+                    wait_for(b, {read.event});
+                    read.expect_done(b, "the memory of a read");
+                }
+            });
+    api.add(function, "CL_INVALID_VALUE", text("unknown_{}_hint", kind), "a hint has one of three values",
+            [=](Builder& b) {
+                b.attempt(function, call_with(b, 8), {CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES});
+            });
+}
+
 }  // namespace
 
 void add_queues(Api& api) {
+    add_hints(api, "priority", CL_QUEUE_PRIORITY_KHR);
+    add_hints(api, "throttle", CL_QUEUE_THROTTLE_KHR);
     add_creator(api, old_creator);
     add_creator(api, "clCreateCommandQueueWithProperties");
     add_creator(api, "clCreateCommandQueueWithPropertiesKHR");
