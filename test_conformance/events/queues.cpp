@@ -1,6 +1,9 @@
 // Making queues on the host, and asking about them.
 #include "test_conformance/events/parts.hpp"
 
+// After the header that chooses the version of OpenCL.
+#include <CL/cl_ext.h>
+
 namespace clcheck::objects {
 namespace {
 
