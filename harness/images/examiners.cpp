@@ -202,8 +202,11 @@ class Reads : public host::Examiner {
             const unsigned axis = image.type->dimensions;
             const int64_t own = oracle_.place_of(coordinate).at(axis);
             const auto last = static_cast<int64_t>(image.extent.at(axis)) - 1;
+            // What a driver gets that takes the layer for a normalised coordinate.
+            const float share = std::fmin(std::abs(std::bit_cast<float>(coordinate.at(axis))), 1.0F);
+            const auto scaled = static_cast<int64_t>(share * static_cast<float>(last + 1));
             for (const int64_t layer :
-                 std::initializer_list<int64_t>{own + 1, last, own - 1, 0, 1, 2, 3, 4}) {
+                 std::array<int64_t, 9>{own + 1, own - 1, last, scaled, scaled + 1, 0, 1, 2, 3}) {
                 if (layer < 0 || layer > last || layer == own) continue;
                 Coordinate other = coordinate;
                 other.at(axis) = oracle_.reading().has_integer_coordinates

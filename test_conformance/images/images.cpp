@@ -71,7 +71,7 @@ void for_each_largest_image(Builder& b, const Target& target,
     const ImageType& type = *target.type;
     // Only a 1D buffer image comes near this.
     const size_t most_bytes =
-        std::min<size_t>(b.capabilities().allocation_bytes, b.level > Level::Quick ? 1 << 30 : 1 << 24);
+        std::min<size_t>(b.capabilities().allocation_bytes, b.level > Level::Quick ? 1 << 28 : 1 << 24);
     for (unsigned axis = 0; axis < type.axes(); ++axis) {
         b.scenario([&] {
             Extent extent = {3, 2, 2};

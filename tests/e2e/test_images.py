@@ -14,9 +14,11 @@ NO_SATURATION = {"action": "rewrite", "find": r"as_uint4\(colours\[i\]\)", "repl
 
 
 @pytest.mark.parametrize("case, fault, words", [
-    (READ, BORDER_FOR_EDGE, r"read_imagef\(image2d rgba_float \d+x5, normalised nearest_clamp_to_edge, float \(.*\)\)\.\w "
-                            r"from texel \(\d+, \d\) = \(.*as in the border"),
-    (FILTER, NO_FILTER, r"normalised linear_repeat, .* from (texel \(\d+, \d\) = \([^)]*\),? ){4}is .* should be \S+ to "),
+    (READ, BORDER_FOR_EDGE,
+     r"read_imagef\(image2d rgba_float \d+x5, normalised nearest_clamp_to_edge, float \(.*\)\)\.\w "
+     r"from texel \(\d+, \d\) = \(.*as in the border"),
+    (FILTER, NO_FILTER,
+     r"normalised linear_repeat, .* from (texel \(\d+, \d\) = \([^)]*\),? ){4}is .* should be \S+ to "),
     (WRITE, NO_SATURATION, r"after write_imageui\(image2d rgba_unsigned_int8 \d+x5, \(\d+, \d\), .* should be 255$"),
 ], ids=["read", "filter", "write"])
 def test_failure_names_its_inputs_and_has_a_short_reproducer(clcheck, case, fault, words):

@@ -57,14 +57,17 @@ VOLUME = {"image": "image3d_t", "coordinate": "float4"}
 FILTERS = READS[1:]
 
 FAULTS = [
-    Runtime(READS, "the border is the edge", sampler("addressing_mode", "CL_ADDRESS_CLAMP", "CL_ADDRESS_CLAMP_TO_EDGE")),
+    Runtime(READS, "the border is the edge",
+            sampler("addressing_mode", "CL_ADDRESS_CLAMP", "CL_ADDRESS_CLAMP_TO_EDGE")),
     Runtime(READS, "a mirrored image only repeats",
             sampler("addressing_mode", "CL_ADDRESS_MIRRORED_REPEAT", "CL_ADDRESS_REPEAT")),
     Runtime(READS, "a filter takes the nearest texel", sampler("filter_mode", "CL_FILTER_LINEAR", "CL_FILTER_NEAREST")),
     Runtime(READS, "a negative coordinate is rounded toward zero",
             sampling("return read_imagef(m, s, select(c, (float2)0.0f, c < 0.0f && c > -1e-6f));")),
-    Runtime(READS, "a coordinate loses its last bit", sampling("return read_imagef(m, s, as_float2(as_int2(c) + 1 & ~1));")),
-    Runtime(READS, "a far coordinate wraps around at 16 bits", sampling("return read_imagef(m, s, fmod(c, 65536.0f));")),
+    Runtime(READS, "a coordinate loses its last bit",
+            sampling("return read_imagef(m, s, as_float2(as_int2(c) + 1 & ~1));")),
+    Runtime(READS, "a far coordinate wraps around at 16 bits",
+            sampling("return read_imagef(m, s, fmod(c, 65536.0f));")),
     Runtime(FILTERS, "a filter is off by half a texel", sampling("return read_imagef(m, s, c + 0.5f / n);")),
     Runtime(FILTERS, "a filter's weights have two bits", weights(4, "floor")),
     Runtime(VOLUMES, "the unused lane of a coordinate is not ignored",
@@ -95,6 +98,7 @@ ODDITIES = [
     Runtime(VOLUMES, "the weights of a 3D filter are cut off at 8 bits", weights(256, "floor", **VOLUME)),
     Runtime(HALVES, "a half is rounded toward zero", through_half("_rtz")),
     Runtime(HALVES, "a half is rounded to the nearest", through_half("_rte")),
-    Runtime(HALVES, "a subnormal half is flushed", writing("v = select(v, (float4)0.0f, fabs(v) < 0x1.ffcp-15f)")),
-    Runtime(WRITES, "a value below -1 is clamped before it is scaled", writing("v = select(v, (float4)-1.0f, v < -1.0f)")),
+    Runtime(HALVES, "a subnormal half is flushed", writing("v = select(v, v * 0.0f, fabs(v) < 0x1.ffcp-15f)")),
+    Runtime(WRITES, "a value below -1 is clamped before it is scaled",
+            writing("v = select(v, (float4)-1.0f, v < -1.0f)")),
 ]

@@ -209,6 +209,11 @@ TEST_P(ShippedBugs, ExcuseNoOtherFlawOfAHostCase) {
               Mismatch{function, 0, "CL_INVALID_GL_OBJECT", "CL_SUCCESS"},
               Mismatch{"clCreateUserEvent", 0, "CL_SUCCESS", "CL_INVALID_VALUE"},
               Mismatch{"something else: byte 3 of 64", 0, "0x12", "0x34; 1 byte wrong"},
+              Mismatch{"read_imagef(image2d_array r_float 3x2x2, no sampler, int (0, 1, 1)).x from texel (0, "
+                       "1, 1)",
+                       0, "1 (0x3f800000)", "42 (0x42280000)"},
+              Mismatch{"x after write_imagef(image1d r_unorm_int8 3, (0), (0, 0, 0, 0)), which gives it 0", 0,
+                       "0", "255"},
               Mismatch{"something else", 0, "1", "0"}}) {
             Result result;
             result.conclude(Status::Fail, planted.line());
