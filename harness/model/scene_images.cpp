@@ -106,7 +106,8 @@ Object Scene::image(const std::string& name, const Kind& kind, const images::Ima
                           "images that a page aligns");
         }
         const std::string under = text("the buffer under {} ({})", name, layout.words());
-        const size_t size = layout.bytes() + (b_.random.one_in(2) ? 0 : 37);
+        // The image ends before its buffer does.
+        const size_t size = layout.bytes() + 37;
         made =
             kind.is_sub_buffer ? siblings({under}, kind, size, alignment).front() : buffer(under, kind, size);
     }

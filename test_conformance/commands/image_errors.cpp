@@ -175,6 +175,31 @@ void add_host_access(const Errors& errors, const Command& command, const Role& r
     }
 }
 
+// A 2D image has its level in the third place of an origin.
+void add_mip_level(const Errors& errors, const Command& command, const Role& role) {
+    errors.add(CL_INVALID_MIP_LEVEL, role.prefix(command) + "past_last_level",
+               [role](Builder& b, const Command& described, const Codes& codes) {
+                   b.need("cl_khr_mipmap_image");
+                   const auto legal = [&](Scene& scene) {
+                       Use use = prepare_typical(b, scene, described, kind_named("image2d"));
+                       images::Descriptor fields =
+                           images::Descriptor::of(images::image_type(CL_MEM_OBJECT_IMAGE2D), {16, 16, 1});
+                       fields.mip_levels = 2;
+                       (use.*role.object).handle =
+                           b.call("clCreateImage", {b.context(), CL_MEM_READ_ONLY,
+                                                    images::format_argument(b, CL_RGBA, CL_UNORM_INT8),
+                                                    images::descriptor_argument(b, fields)});
+                       (use.shape.*role.side).origin = {0, 0, 1};
+                       use.shape.region = {2, 2, 1};
+                       return use;
+                   };
+
+                   expect_refusal(b, described,
+                                  codes.or_warn({CL_INVALID_VALUE}, "the region is also out of bounds"),
+                                  {legal, [&](Scene&, Use& use) { ++(use.shape.*role.side).origin[2]; }});
+               });
+}
+
 void add_errors_of_image(const Errors& errors, const Command& command, const Role& role) {
     const std::string image = role.parameter(command, "image");
     errors.add_null(CL_INVALID_MEM_OBJECT, image);
@@ -192,6 +217,7 @@ void add_errors_of_image(const Errors& errors, const Command& command, const Rol
                                   images::format_argument(b, CL_RGBA, CL_UNORM_INT8), extent[0], extent[1]});
         });
     for (const images::ImageType& type : images::all_image_types) add_bounds(errors, command, role, type);
+    add_mip_level(errors, command, role);
 }
 
 void add_errors_of_buffer(const Errors& errors, const Role& role) {
