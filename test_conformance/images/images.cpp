@@ -66,6 +66,10 @@ Level level_of(const Target& target) {
     return is_rgba && target.type->code == CL_MEM_OBJECT_IMAGE2D ? Level::Smoke : Level::Quick;
 }
 
+Level level_of_all_codes(const Target& target) {
+    return target.type->code == CL_MEM_OBJECT_IMAGE2D && is_prominent(target) ? Level::Quick : Level::Full;
+}
+
 void for_each_largest_image(Builder& b, const Target& target,
                             const std::function<void(const Image&)>& check) {
     const ImageType& type = *target.type;

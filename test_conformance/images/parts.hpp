@@ -27,6 +27,8 @@ Target plain_target(const ImageType& type, Type colour);
 bool is_prominent(const Target& target);
 // The level of a case that every target has: a few are in `smoke`.
 Level level_of(const Target& target);
+// Of a case that goes through all codes of a channel.
+Level level_of_all_codes(const Target& target);
 
 // For each axis, an image that has the device's maximum along it and 2 or 3 along the others.
 void for_each_largest_image(Builder& b, const Target& target, const std::function<void(const Image&)>& check);

@@ -153,9 +153,8 @@ void add_reads(Catalogue& catalogue) {
         Family family;
         for (const Target& target : targets_of(type, "read")) {
             family.add("read", target, "no_sampler", conversion_rule, level_of(target), write_unsampled);
-            const bool is_2d = type.code == CL_MEM_OBJECT_IMAGE2D;
-            family.add("read", target, "every_code", conversion_rule,
-                       is_2d && is_prominent(target) ? Level::Quick : Level::Full, write_all_codes);
+            family.add("read", target, "every_code", conversion_rule, level_of_all_codes(target),
+                       write_all_codes);
             if (!type.is_buffer()) add_samplers(family, target, turn++);
         }
         for (const Type colour : {Type::Float, Type::UInt})

@@ -172,9 +172,8 @@ void add_writes(Catalogue& catalogue) {
         Family family;
         for (const Target& target : targets_of(type, "write")) {
             family.add("write", target, "scattered_texels", writing_rule, level_of(target), write_scattered);
-            const bool is_2d = type.code == CL_MEM_OBJECT_IMAGE2D;
-            family.add("write", target, "every_step", writing_rule,
-                       is_2d && is_prominent(target) ? Level::Quick : Level::Full, write_all_steps);
+            family.add("write", target, "every_step", writing_rule, level_of_all_codes(target),
+                       write_all_steps);
         }
         for (const Type colour : {Type::Float, Type::UInt})
             family.add("write", plain_target(type, colour), "largest_sizes", writing_rule, Level::Quick,
