@@ -4,6 +4,7 @@ import re
 
 import pytest
 from test_host_api import compiled
+from test_reports import in_browser
 
 READ = "images.read_imagef.image2d_rgba_float.nearest_clamp_to_edge"
 FILTER = "images.read_imagef.image2d_rgba_float.linear_repeat"
@@ -37,7 +38,8 @@ def test_picture_shows_that_only_reads_outside_the_image_are_wrong(clcheck):
     inside = "".join(row[1:-1] for row in rows[1:-1])
     assert "#" in rows[0] and "#" in rows[-1] and "." in inside and "#" not in inside
     assert caption in run.stdout and f"|{rows[0]}|" in run.stdout
-    assert caption in (run.out / "report.html").read_text()
+    shown = in_browser(clcheck, run.out, "", "$('#findings .picture td').map((cell) => cell.textContent).join('')")
+    assert shown == "#" * "".join(rows).count("#")
 
 
 def test_pass_has_a_worst_error_and_no_picture(clcheck):
