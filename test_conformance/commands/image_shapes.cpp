@@ -50,7 +50,10 @@ Formats common_formats(const Builder& b, const Command& command, const Kinds& ki
 Formats one_of_each_size(Builder& b, Formats formats) {
     b.random.shuffle(formats);
     std::ranges::stable_sort(formats, {}, &ImageFormat::bytes);
-    formats.erase(std::ranges::unique(formats, {}, &ImageFormat::bytes).begin(), formats.end());
+    const auto have_one_size = [](const ImageFormat* one, const ImageFormat* other) {
+        return one->bytes == other->bytes;
+    };
+    formats.erase(std::unique(formats.begin(), formats.end(), have_one_size), formats.end());
     return formats;
 }
 

@@ -6,7 +6,10 @@ import re
 import pytest
 from driving import ROOT, SCALAR
 
-SUITES = ["platform.*.*.*", "buffers", "events", "builds", "image_objects.*.image2d_array", "image_objects.clGet*"]
+SUITES = ["platform.*.*.*", "buffers", "events", "builds",
+          # A sample, as the C of all of them is slow to compile.
+          "image_objects.*.image3d_padded_use_host_ptr", "image_objects.*.*.saturates_signed_int8",
+          "image_objects.*.*.required_for_reading", "image_objects.*.sampler.every_state"]
 NULL_EVENT = "buffers.clEnqueueCopyBuffer.CL_INVALID_EVENT_WAIT_LIST.null_in_wait_list"
 PROFILE = "platform.clGetDeviceInfo.CL_DEVICE_PROFILE.short_buffer"
 

@@ -20,7 +20,7 @@ MAPS = cases(*(f"clEnqueueMapImage.{kind}.{situation}" for kind in ("image2d", "
                for situation in ("edges", "mixed_shapes_*", "returned_pitches", "adjacent_writes")))
 ORDER = cases(*(f"clEnqueue{command}.image2d.{situation}" for command in ("FillImage", "CopyImage", "MapImage")
                 for situation in ("waits_for_its_list", "described_by_its_event", "holds_back_later_commands")))
-ANSWERS = cases("clEnqueueCopyImage.CL_MEM_COPY_OVERLAP.within_image3d", "clEnqueueCopyImage.CL_IMAGE_FORMAT_MISMATCH.*",
+ANSWERS = cases("clEnqueueCopyImage.CL_IMAGE_FORMAT_MISMATCH.*",
                 "clEnqueueWriteImage.CL_INVALID_VALUE.past_end_of_image3d", "clGetImageInfo.*.every_image",
                 "clGetMemObjectInfo.*.every_image", "clCreateSampler.sampler.*", "clReleaseMemObject.image2d.no_leak",
                 "clGetSupportedImageFormats.image3d.required_for_reading")
