@@ -71,8 +71,10 @@ def find_binary(cts: Path, name: str) -> str:
     sys.exit(f"there is no {name} under {cts}")
 
 
-def run_cts(command: list[str], device: Device, log: Path) -> Measurement:
+def run_cts(command: list[str], device: Device, log: Path, limit: Optional[int]) -> Measurement:
     """The log keeps the output and the times. Where one of the same command and device is there, it is read."""
+    if limit is not None:
+        command = ["timeout", "--foreground", str(limit), "stdbuf", "-oL", *command]
     heading = f"{shlex.join(command)} on {device.name}\n"
     if not log.exists() or not log.read_text("utf-8").startswith(heading):
         with tempfile.TemporaryDirectory() as cache:
@@ -84,10 +86,13 @@ def run_cts(command: list[str], device: Device, log: Path) -> Measurement:
         log.write_text(f"{heading}{times.wall} {times.cpu}\n{process.stdout}", "utf-8")
     _, seconds, output = log.read_text("utf-8").split("\n", 2)
     closing = re.findall(r"^(?:PASSED|FAILED) (?:\d+ of (\d+) tests|test)\.$", output, re.MULTILINE)
-    if not closing or device.name not in output:
+    is_stopped = limit is not None and float(seconds.split()[0]) >= limit
+    if not (closing or is_stopped) or device.name not in output:
         sys.exit(f"{shlex.join(command)} did not run to its end on {device.name}:\n{output[-2000:]}")
     wall, cpu = map(float, seconds.split())
-    return Measurement(wall, cpu, int(closing[-1] or 1))
+    if is_stopped:
+        print(f"{'':<16}stopped: {shlex.join(command[5:])}")
+    return Measurement(wall, cpu, int(closing[-1] or 1) if closing else 0)
 
 
 def print_row(name: str, tool: str, measurement: Measurement) -> None:
@@ -109,6 +114,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--device", help="as for clcheck")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="workers on both sides")
     parser.add_argument("--cts-logs", type=Path, help="keep the CTS's output and times here, and reuse what is there")
+    parser.add_argument("--stop-after", type=int, metavar="SECONDS",
+                        help="stop each test of the CTS then and count it as that, which makes the ratio a lower bound")
+    parser.add_argument("--cts-tests", type=int, metavar="N",
+                        help="run only the first N tests of the CTS in each row; likewise a lower bound")
     return parser.parse_args()
 
 
@@ -116,7 +125,8 @@ def compare(arguments: argparse.Namespace, logs: Path) -> None:
     rows: list[Comparison] = [row for row in TABLES[arguments.table] if not arguments.row or row.name in arguments.row]
     if not rows:
         sys.exit("the rows of this table are " + ", ".join(row.name for row in TABLES[arguments.table]))
-    binaries = {command[0]: find_binary(arguments.cts, command[0]) for row in rows for command in row.cts}
+    binaries = {command[0]: find_binary(arguments.cts, command[0]) for row in rows
+                for command in row.cts[:arguments.cts_tests]}
     options = ["-j", str(arguments.jobs), "--known", str(ROOT / "known_bugs"), "--repro-seconds", "0"]
     options += ["--device", arguments.device] if arguments.device else []
 
@@ -126,9 +136,9 @@ def compare(arguments: argparse.Namespace, logs: Path) -> None:
         ours, device = run_clcheck([arguments.clcheck, *row.selectors, *options])
         print_row(row.name, "clcheck", ours)
         theirs = Measurement()
-        for number, (binary, *words) in enumerate(row.cts):
+        for number, (binary, *words) in enumerate(row.cts[:arguments.cts_tests]):
             theirs += run_cts([binaries[binary], *(word.format(jobs=arguments.jobs) for word in words)], device,
-                              logs / f"{arguments.table}-{row.name}-{number}.log")
+                              logs / f"{arguments.table}-{row.name}-{number}.log", arguments.stop_after)
         print_row("", "CTS", theirs)
         print_ratio(ours, theirs)
         all_ours, all_theirs = all_ours + ours, all_theirs + theirs

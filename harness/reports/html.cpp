@@ -175,7 +175,7 @@ class Writer {
 
 std::string html_report(std::span<const RunResults> columns) {
     std::string page(asset_file("report.html"));
-    for (const char* name : {"report.css", "report.js", "accuracy.js"})
+    for (const char* name : {"report.css", "report.js", "accuracy.js", "formats.js"})
         page = replace_all(page, text("@{}@", name), asset_file(name));
     // Without a `<`, no text can end the script element that holds it.
     return replace_all(page, "@data@", replace_all(to_text(Writer(columns).data()), "<", "\\u003c"));

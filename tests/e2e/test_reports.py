@@ -82,6 +82,20 @@ def test_page_shows_the_verdict_the_grid_and_a_failure(clcheck):
         assert part in evidence
 
 
+def test_page_has_a_grid_of_the_formats_that_were_tried(clcheck):
+    stored = clcheck.stored({
+        "images.read_imagef.image2d_rgba_float.no_sampler": "Pass",
+        "images.read_imagef.image2d_array_rgba_float.no_sampler": "Pass",
+        "images.write_imagef.image2d_array_rgba_float.every_step": "Fail",
+        "images.read_imagef.image2d_r_half_float.no_sampler": "Skip",
+        "images.get_image_dim.image2d_array_depth.each_access": "Pass",
+        "image_objects.clEnqueueFillImage.image1d_buffer_r_unorm_int8.colours": "Pass"})
+    lines = in_browser(clcheck, clcheck.report(stored).out, "",
+                       "$('#formats tr').map((line) => [...line.children].map((cell) => cell.textContent))")
+    assert sorted(lines) == [["", "image1d_buffer", "image2d", "image2d_array"], ["r_unorm_int8", "1", "", ""],
+                             ["rgba_float", "", "1", "1/2"]]
+
+
 @pytest.mark.parametrize("actions, shown", [
     ("$('#search')[0].value = 'POP*char2'; $('form')[0].oninput()", [PAIR]),
     ("$('#status')[0].value = 'failing'; $('form')[0].oninput()", [QUAD]),

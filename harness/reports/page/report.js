@@ -182,9 +182,9 @@ function gridCell(column, rows, isFirst) {
     return cell;
 }
 
-function fillGrid(node, rows) {
-    const seen = new Set(rows.map(typeOf));
-    const used = types.filter((type) => seen.has(type));
+function fillGrid(node, rows, lineOf, headingOf, headings) {
+    const seen = new Set(rows.map(headingOf));
+    const used = headings.filter((type) => seen.has(type));
     const heading = (...cells) => element("tr", {}, element("th"), ...cells);
     const head = element("thead", {}, heading(...columns.flatMap(() => used.map((type) => element("th", {}, type)))));
     if (columns.length > 1) {
@@ -193,8 +193,8 @@ function fillGrid(node, rows) {
     }
     const body = element("tbody");
     node.append(element("table", {}, head, body));
-    paged(body, [...groupBy(rows, functionOf)], ([name, own]) => {
-        const byType = groupBy(own, typeOf);
+    paged(body, [...groupBy(rows, lineOf)], ([name, own]) => {
+        const byType = groupBy(own, headingOf);
         return element("tr", {}, element("th", { className: "id" }, name), ...columns.flatMap((column) =>
             used.map((type, index) => gridCell(column, byType.get(type), index === 0))));
     }, 150, node);
@@ -208,7 +208,7 @@ function showGrid(rows) {
     paged(byId("grid"), suites, ({ suite, own, failing }) => {
         const state = element("span", { className: "chip fail" }, `${grouped(failing)} failing`);
         return folded([element("b", {}, suite), ` ${counted(own.length, "case")} `, failing ? state : ""],
-            (node) => fillGrid(node, own), suite === opened.suite);
+            (node) => fillGrid(node, own, functionOf, typeOf, types), suite === opened.suite);
     }, 30);
 }
 
@@ -237,6 +237,7 @@ function applyFilters() {
         columns.some((column) =>
             wanted[column.status[row]] && (matchingStrings[column.reason[row]] || matches(ids[row]))));
     showGrid(rows);
+    showFormats(rows);
     showAccuracy(rows);
     showCases(rows);
 }
