@@ -42,12 +42,12 @@ def sampled_conversions() -> Comparison:
 
 def image_tests() -> list[list[str]]:
     """The image rows of the CTS's quick plan for a CPU without mipmaps. Those that run kernels come first."""
-    sizes = [[], ["use_pitches"], ["max_images"]]
-    return [*(["test_image_streams", *size, f"CL_FILTER_{kind}"] for size in sizes for kind in ("NEAREST", "LINEAR")),
-            *([f"test_{name}", *size] for name in ("samplerless_reads", "cl_read_write_images", "cl_fill_images")
-              for size in sizes),
-            ["test_cl_copy_images"], ["test_cl_copy_images", "max_images"],
-            ["test_kernel_image_methods"], ["test_cl_get_info"]]
+    sizes: list[list[str]] = [[], ["use_pitches"], ["max_images"]]
+    tests = [["test_image_streams", *size, f"CL_FILTER_{kind}"] for size in sizes for kind in ("NEAREST", "LINEAR")]
+    tests += [[f"test_{name}", *size] for name in ("samplerless_reads", "cl_read_write_images", "cl_fill_images")
+              for size in sizes]
+    return tests + [["test_cl_copy_images"], ["test_cl_copy_images", "max_images"], ["test_kernel_image_methods"],
+                    ["test_cl_get_info"]]
 
 
 TABLES: dict[str, list[Comparison]] = {

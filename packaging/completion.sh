@@ -11,7 +11,7 @@ _clcheck() {
     --device) words="cpu gpu accelerator" ;;
     --out | --icd | --caselist | --baseline | --skips | --flakes | --known | --dump-kernels) ;;
     --offline-compiler | --offline-cache | --build-options | --minutes) ;;
-    -j | --jobs | --edition | --seed | --timeout | --shard | --pack | --pack-with | --repeat | --repro-seconds) ;;
+    -j | --jobs | --edition | --seed | --timeout | --shard | --pack | --pack-with | --after | --repeat | --repro-seconds) ;;
     *)
         if [[ $word == -* ]]; then
             words=$("$program" "$command" --help | grep -oE -- '--[a-z-]+' | sort -u)

@@ -64,11 +64,13 @@ void add_execution_info(Api& api) {
         .fails(CL_INVALID_VALUE, "null_value", {"param_value", nullptr})
         .fails(CL_INVALID_VALUE, "size_too_small", {"param_value_size", sizeof(cl_bool) - 1});
     refuses(api, function, CL_INVALID_OPERATION, "no_shared_virtual_memory", [](Builder& b) {
+        b.need_version(200);
         Builder::need(b.number(CL_DEVICE_SVM_CAPABILITIES) == 0, "a device without shared virtual memory");
         return Arguments{specimen_kernel(b, "nothing"), CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(void*),
                          list("void*", {b.memory(8)})};
     });
     refuses(api, function, CL_INVALID_OPERATION, "no_system_memory", [](Builder& b) {
+        b.need_version(200);
         Builder::need((b.number(CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) == 0,
                       "a device without fine-grained system memory");
         return Arguments{specimen_kernel(b, "nothing"), CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,

@@ -15,6 +15,7 @@ Arguments loading(Builder& b) {
 }
 
 void need_no_language(const Builder& b) {
+    b.need_version(210);
     const Bytes languages = b.fact(CL_DEVICE_IL_VERSION);
     Builder::need(languages.empty() || languages[0] == 0, "a device without an intermediate language");
 }

@@ -84,7 +84,7 @@ void write_chain(Builder& b, const Values& queues, bool has_lists) {
     const Values buffers = {b.buffer(size), b.buffer(size)};
     Values events;
     for (size_t each = 0; each < 8; ++each) {
-        const Value queue = queues[each % queues.size()];
+        const Value& queue = queues[each % queues.size()];
         events.push_back(b.enqueue("clEnqueueCopyBuffer",
                                    {queue, buffers[each % 2], buffers[1 - each % 2], 0, 0, size},
                                    has_lists && each > 0 ? Values{events.back()} : Values{}));

@@ -21,8 +21,10 @@ def least(name):
     ("embedded", {"math.sin.double.buffer": "double", "integer.abs.long.buffer": "64-bit integers"}),
 ])
 def test_least_device_is_asked_only_what_it_claims(clcheck, name, skips):
+    clcheck.write("past_limits_on_purpose.txt", r"\.CL_INVALID_")
     # Without the optimiser the driver is quicker, and its verdicts are not the point.
     run = clcheck.run(*skips, "*", "--repro-seconds", 0, "--known", ROOT / "known_bugs",
+                      "--skips", "past_limits_on_purpose.txt",
                       "--build-options=-cl-opt-disable", device=least(name))
     assert clcheck.violations() == []
     assert "Missing" not in run.statuses.values()
