@@ -47,6 +47,17 @@ set(common_headers <algorithm> <array> <bit> <cmath> <cstring> <filesystem> <fun
 target_precompile_headers(clcheck_harness PRIVATE ${common_headers})
 target_precompile_headers(clcheck_suites PRIVATE ${common_headers})
 
+# A file spends most of its time on the same library templates, so each of these folders is compiled as one. Their
+# files' private names must therefore differ.
+set_target_properties(clcheck_harness clcheck_suites PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(folder harness/base harness/catalogue harness/cli harness/gate harness/images harness/outcome harness/results
+    harness/rows harness/run harness/supervisor test_conformance/buffers test_conformance/builds
+    test_conformance/events test_conformance/image_objects test_conformance/images)
+  file(GLOB files ${folder}/*.cpp)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
 add_executable(clcheck test_conformance/main.cpp)
 target_link_libraries(clcheck PRIVATE clcheck_suites)
 

@@ -21,7 +21,7 @@ constexpr Side destination_side = {"destination", "dst_buffer", "dst_origin", "d
 
 // Each valid call moves 4 x 3 x 2 bytes from the corner, with pitches of 8 and 32, in buffers of 128. Its
 // last row needs no padding.
-constexpr size_t reach = 32 + 2 * 8 + 4;
+constexpr size_t rectangle_reach = 32 + 2 * 8 + 4;
 
 Arguments valid_transfer(Builder& b) {
     return {b.queue(), b.buffer(128), CL_FALSE, list({0, 0, 0}), list({0, 0, 0}), list({4, 3, 2}), 8, 32, 8,
@@ -57,7 +57,7 @@ void add_errors_of_side(Described& command, const Side& side, bool is_copy) {
         .fails(CL_INVALID_VALUE, named("slice_past_end"), {side.origin, list({0, 0, 3})})
         .fails(CL_INVALID_VALUE, named("slice_pitch_past_end"), {side.slice_pitch, 112})
         .but_accepts({side.slice_pitch, 104});
-    add_errors_of_buffer(command, side.buffer, reach);
+    add_errors_of_buffer(command, side.buffer, rectangle_reach);
 }
 
 // Sums and products that come round to a place inside the buffer. A driver that lets one pass lets most pass,
@@ -139,7 +139,7 @@ Described add_command(Api& api, std::string_view function, const MakeCall& make,
     return command;
 }
 
-void add_read_or_write(Api& api, std::string_view function, cl_mem_flags allowing) {
+void add_transfer_of_rectangle(Api& api, std::string_view function, cl_mem_flags allowing) {
     Described command = add_command(api, function, valid_transfer, buffer_side, host_side);
     command.fails(CL_INVALID_VALUE, "null_pointer", {"ptr", nullptr}).valid(valid_transfer);
     add_errors_of_host_access(command, 128, allowing);
@@ -149,8 +149,8 @@ void add_read_or_write(Api& api, std::string_view function, cl_mem_flags allowin
 }  // namespace
 
 void add_rectangle_errors(Api& api) {
-    add_read_or_write(api, "clEnqueueReadBufferRect", CL_MEM_HOST_READ_ONLY);
-    add_read_or_write(api, "clEnqueueWriteBufferRect", CL_MEM_HOST_WRITE_ONLY);
+    add_transfer_of_rectangle(api, "clEnqueueReadBufferRect", CL_MEM_HOST_READ_ONLY);
+    add_transfer_of_rectangle(api, "clEnqueueWriteBufferRect", CL_MEM_HOST_WRITE_ONLY);
     const std::string recent = "older wording refuses only a copy in which both pitches differ";
     add_command(api, "clEnqueueCopyBufferRect", valid_copy, source_side, destination_side)
         .valid([](Builder& b) {

@@ -5,7 +5,7 @@ namespace clcheck::objects {
 namespace {
 
 // Each valid call covers the bytes from 32 to 48, in buffers of 64.
-constexpr size_t reach = 48;
+constexpr size_t range_reach = 48;
 
 void add_errors_of_range(Described& command, std::string_view offset, std::string_view prefix) {
     command.fails(CL_INVALID_VALUE, text("{}past_end", prefix), {offset, 49})
@@ -35,12 +35,12 @@ void add_read_or_write(Api& api, std::string_view function, cl_mem_flags allowin
     command.valid(make)
         .fails(CL_INVALID_VALUE, "larger_than_buffer", {{"offset", 0}, {"size", 65}})
         .but_accepts({{"offset", 0}, {"size", 64}});
-    add_errors_of_host_access(command, reach, allowing);
+    add_errors_of_host_access(command, range_reach, allowing);
     command.valid(held_back(function, make))
         .fails(CL_INVALID_VALUE, "null_pointer", {"ptr", nullptr})
         .fails(CL_INVALID_VALUE, "size_overflows", {"size", -16});
     add_errors_of_range(command, "offset", "");
-    add_errors_of_buffer(command, "buffer", reach);
+    add_errors_of_buffer(command, "buffer", range_reach);
     add_blocking_behind_failure(api, function, make);
     add_empty(api, function, make);
 }
@@ -58,8 +58,8 @@ void add_copy(Api& api) {
         .fails(CL_INVALID_VALUE, "size_overflows", {"size", -16});
     add_errors_of_range(command, "src_offset", "source_");
     add_errors_of_range(command, "dst_offset", "destination_");
-    add_errors_of_buffer(command, "src_buffer", reach);
-    add_errors_of_buffer(command, "dst_buffer", reach);
+    add_errors_of_buffer(command, "src_buffer", range_reach);
+    add_errors_of_buffer(command, "dst_buffer", range_reach);
     add_empty(api, function, make);
 }
 
@@ -77,7 +77,7 @@ void add_fill(Api& api) {
         .fails(CL_INVALID_VALUE, "empty_pattern", {"pattern_size", 0})
         .fails(CL_INVALID_VALUE, "size_overflows", {"size", -16});
     add_errors_of_range(command, "offset", "");
-    add_errors_of_buffer(command, "buffer", reach);
+    add_errors_of_buffer(command, "buffer", range_reach);
 
     // `breach` gives the offset and the size for a pattern, or nothing.
     using Breach = std::vector<std::array<size_t, 2>> (*)(size_t pattern);

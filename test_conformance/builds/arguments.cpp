@@ -191,7 +191,7 @@ void add_buffers(Api& api) {
             });
 }
 
-void add_errors(Api& api) {
+void add_argument_errors(Api& api) {
     const auto on = [](const char* name, unsigned index, size_t size, bool has_value = true) {
         return [=](Builder& b) {
             return Arguments{specimen_kernel(b, name), index, size, has_value ? b.memory(256) : Value()};
@@ -269,7 +269,7 @@ void add_errors(Api& api) {
 void add_arguments(Api& api) {
     add_values(api);
     add_buffers(api);
-    add_errors(api);
+    add_argument_errors(api);
 }
 
 }  // namespace clcheck::builds

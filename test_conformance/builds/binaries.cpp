@@ -4,14 +4,14 @@
 namespace clcheck::builds {
 namespace {
 
-Arguments loading(Builder& b) {
+Arguments loading_binary(Builder& b) {
     const Answer binary = binary_of(b, plain_program(b));
     return {b.context(), 1, list({b.device()}), list({binary.size}), list({binary.data})};
 }
 
 void add_load_errors(Api& api) {
     api.function("clCreateProgramWithBinary")
-        .valid(loading)
+        .valid(loading_binary)
         .fails(CL_INVALID_VALUE, "no_devices", {"num_devices", 0})
         .fails(CL_INVALID_VALUE, "null_device_list", {"device_list", nullptr})
         .fails(CL_INVALID_DEVICE, "null_in_device_list", {"device_list", list({nullptr})})
@@ -22,7 +22,7 @@ void add_load_errors(Api& api) {
         api.add("clCreateProgramWithBinary", "CL_INVALID_VALUE", lacks_length ? "zero_length" : "null_binary",
                 "an empty or null binary gives CL_INVALID_VALUE, in binary_status too",
                 [lacks_length](Builder& b) {
-                    Arguments arguments = loading(b);
+                    Arguments arguments = loading_binary(b);
                     arguments[lacks_length ? 3 : 4] = list({0});
                     const Value status = b.variable("cl_int", 1);
                     arguments.push_back(address_of(status));

@@ -6,7 +6,7 @@
 namespace clcheck::builds {
 namespace {
 
-const char* const enqueue = "clEnqueueNDRangeKernel";
+const char* const enqueue_range = "clEnqueueNDRangeKernel";
 
 struct Range {
     unsigned dimensions = 1;
@@ -46,7 +46,7 @@ class Launch {
         const Values sizes = {range_.passes_offset ? guarded(b_, range_.offset, dimensions) : Value(),
                               guarded(b_, range_.global, dimensions),
                               range_.local[0] != 0 ? guarded(b_, range_.local, dimensions) : Value()};
-        const Call call = b_.attempt(enqueue,
+        const Call call = b_.attempt(enqueue_range,
                                      {b_.queue(), kernel_, dimensions, sizes[0], sizes[1], sizes[2],
                                       waits.size(), waits.empty() ? Value() : list(waits)},
                                      codes);
@@ -152,7 +152,7 @@ void tally(Builder& b, const Value& kernel, const Sizes& global, const Value& lo
     const Value out = zeroed_buffer(b, items + 1);
     b.set_argument(kernel, 0, "cl_mem", out);
     b.set_argument(kernel, 1, "cl_uint", items);
-    b.call(enqueue, {b.queue(), kernel, 3, nullptr, list({global[0], global[1], global[2]}), local});
+    b.call(enqueue_range, {b.queue(), kernel, 3, nullptr, list({global[0], global[1], global[2]}), local});
     Bytes cycle(251);
     std::iota(cycle.begin(), cycle.end(), 1);
     const Value copy = read(b, out, items + 1);
@@ -163,13 +163,13 @@ void tally(Builder& b, const Value& kernel, const Sizes& global, const Value& lo
 void add_ranges(Api& api) {
     const std::string rule =
         "each work-item of the range runs once, and is told the sizes and ids of this launch";
-    api.add(enqueue, "range", "other_sizes_each_time", rule, [](Builder& b) {
+    api.add(enqueue_range, "range", "other_sizes_each_time", rule, [](Builder& b) {
         relaunch(b, {0, 0, 0}, false);
     });
-    api.add(enqueue, "range", "other_offsets_each_time", rule, [](Builder& b) {
+    api.add(enqueue_range, "range", "other_offsets_each_time", rule, [](Builder& b) {
         relaunch(b, {0, 4, 2, 1, 7, 0}, false);
     });
-    api.add(enqueue, "range", "captured_at_the_enqueue", rule, [](Builder& b) {
+    api.add(enqueue_range, "range", "captured_at_the_enqueue", rule, [](Builder& b) {
         relaunch(b, {7, 0, 1}, true);
     });
     for (const int bits : {16, 31, 32, 64}) {
@@ -177,7 +177,7 @@ void add_ranges(Api& api) {
                                 : bits == 31 ? "offsets_past_an_int"
                                 : bits == 32 ? "offsets_past_a_uint"
                                              : "offsets_up_to_the_limit";
-        api.add(enqueue, "range", situation, rule, [bits](Builder& b) {
+        api.add(enqueue_range, "range", situation, rule, [bits](Builder& b) {
             const unsigned width = std::min<unsigned>(b.capabilities().address_bits, 8 * sizeof(size_t));
             Builder::need(bits != 32 || width > 32, "a size_t of 64 bits");
             const Value kernel = specimen_kernel(b, "where");
@@ -191,7 +191,7 @@ void add_ranges(Api& api) {
             }
         });
     }
-    api.add(enqueue, "range", "many_groups_after_few", rule,
+    api.add(enqueue_range, "range", "many_groups_after_few", rule,
             [](Builder& b) {
                 const Value kernel = specimen_kernel(b, "tally");
                 // Around the number of groups that 16 bits hold, and numbers that no count of threads
@@ -207,7 +207,7 @@ void add_ranges(Api& api) {
                     b.scope([&] { tally(b, kernel, global, list({1, 1, 1})); });
             })
         .at(Level::Quick);
-    api.add(enqueue, "range", "largest_work_group", rule,
+    api.add(enqueue_range, "range", "largest_work_group", rule,
             [](Builder& b) {
                 for (unsigned axis = 0; axis < 3; ++axis) {
                     b.scenario([&] {
@@ -228,7 +228,7 @@ void add_ranges(Api& api) {
 }
 
 void add_chosen_sizes(Api& api) {
-    api.add(enqueue, "range", "null_local_size",
+    api.add(enqueue_range, "range", "null_local_size",
             "the driver chooses a uniform work-group size within the limits", [](Builder& b) {
                 std::vector<Range> ranges = {{1, {67, 1, 1}}, {3, {6, 5, 4}, {}, {3, 0, 9}}};
                 for (int turn = 0; turn < by_level(b.level, 0, 0, 12); ++turn) {
@@ -254,7 +254,7 @@ void add_chosen_sizes(Api& api) {
                     });
                 }
             });
-    api.add(enqueue, "range", "null_local_size_of_a_large_range",
+    api.add(enqueue_range, "range", "null_local_size_of_a_large_range",
             "the driver chooses a work-group size for any global size",
             [](Builder& b) {
                 for (const Sizes& global :
@@ -264,12 +264,12 @@ void add_chosen_sizes(Api& api) {
                 }
             })
         .at(Level::Quick);
-    api.add(enqueue, "required_size", "passed_as_local_size",
+    api.add(enqueue_range, "required_size", "passed_as_local_size",
             "a kernel runs with the work-group size that it requires", [](Builder& b) {
                 run(b, specimen_kernel(b, "where_required"), {3, {2, 4, 6}, required_size(b)});
             });
     api.add(
-        enqueue, "required_size", "null_local_size",
+        enqueue_range, "required_size", "null_local_size",
         "without a local size a kernel runs with the size that it requires; older specifications refuse that",
         [](Builder& b) {
             Launch launch(b, specimen_kernel(b, "where_required"), {3, {2, 4, 6}});
@@ -290,7 +290,8 @@ Value newer_where(Builder& b, const char* more_options) {
 }
 
 void add_non_uniform(Api& api) {
-    api.add(enqueue, "range", "non_uniform_groups", "the last work-group of each dimension has what remains",
+    api.add(enqueue_range, "range", "non_uniform_groups",
+            "the last work-group of each dimension has what remains",
             [](Builder& b) {
                 Builder::need(b.capabilities().non_uniform_groups, "non-uniform work-groups");
                 const Value kernel = newer_where(b, "");
@@ -301,7 +302,8 @@ void add_non_uniform(Api& api) {
             })
         .at(Level::Quick);
     for (const bool by_option : {true, false}) {
-        api.add(enqueue, "CL_INVALID_WORK_GROUP_SIZE", by_option ? "uniform_by_option" : "uniform_by_device",
+        api.add(enqueue_range, "CL_INVALID_WORK_GROUP_SIZE",
+                by_option ? "uniform_by_option" : "uniform_by_device",
                 "in OpenCL C 2.0 too the local size must divide the global one, if the option or the device "
                 "says so",
                 [by_option](Builder& b) {
@@ -318,7 +320,7 @@ void add_non_uniform(Api& api) {
 
 void add_empty_ranges(Api& api) {
     for (const bool is_null : {false, true}) {
-        api.add(enqueue, "range", is_null ? "null_global_size" : "zero_global_size",
+        api.add(enqueue_range, "range", is_null ? "null_global_size" : "zero_global_size",
                 "from OpenCL 2.1 an empty range runs nothing, and completes after its wait list",
                 [is_null](Builder& b) {
                     b.need_version(210);
@@ -330,7 +332,7 @@ void add_empty_ranges(Api& api) {
                             const Value kernel = put_kernel(b, out);
                             const Value gate = b.user_event();
                             const Value event =
-                                b.enqueue(enqueue,
+                                b.enqueue(enqueue_range,
                                           {b.queue(), kernel, 3, nullptr, is_null ? Value() : list(global),
                                            turn < 3 ? Value() : list({1, 1, 1})},
                                           {gate});
@@ -363,9 +365,9 @@ void add_geometry(Api& api) {
         b.call("clEnqueueTask", {b.queue(), kernel});
         task.judge();
     });
-    api.add(enqueue, "kernel", "without_parameters", "a kernel needs no arguments", [](Builder& b) {
-        const Value event =
-            b.enqueue(enqueue, {b.queue(), specimen_kernel(b, "nothing"), 1, nullptr, list({1}), list({1})});
+    api.add(enqueue_range, "kernel", "without_parameters", "a kernel needs no arguments", [](Builder& b) {
+        const Value event = b.enqueue(
+            enqueue_range, {b.queue(), specimen_kernel(b, "nothing"), 1, nullptr, list({1}), list({1})});
         b.call("clFinish", {b.queue()});
         b.expect(status_of_event(event) == CL_COMPLETE, "the status of the launch");
     });

@@ -120,7 +120,7 @@ void add_limits(Api& api) {
             });
 }
 
-void add_ranges(Api& api) {
+void add_bad_ranges(Api& api) {
     const MakeCall valid = [](Builder& b) {
         return Arguments{b.queue(), ready_kernel(b), 3, nullptr, list({1, 1, 1, 1}), list({1, 1, 1, 1})};
     };
@@ -177,7 +177,7 @@ void add_ranges(Api& api) {
 }  // namespace
 
 void add_launch_errors(Api& api) {
-    add_ranges(api);
+    add_bad_ranges(api);
     add_limits(api);
     api.function("clEnqueueTask")
         .valid([](Builder& b) {

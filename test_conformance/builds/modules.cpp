@@ -9,7 +9,7 @@ const char* const specialise = "clSetProgramSpecializationConstant";
 
 Bytes module_for(const Builder& b) { return answer_module(b.capabilities().address_bits, literal); }
 
-Arguments loading(Builder& b) {
+Arguments loading_module(Builder& b) {
     Builder::need(b.capabilities().spir_v_version > 0, "SPIR-V");
     return {b.context(), data(module_for(b)), module_for(b).size()};
 }
@@ -26,7 +26,7 @@ void expect_defaults(Builder& b, const Value& program) {
 
 void add_loading(Api& api, const char* function) {
     api.function(function)
-        .valid(loading)
+        .valid(loading_module)
         .fails(CL_INVALID_VALUE, "null_module", {"il", nullptr})
         .fails(CL_INVALID_VALUE, "zero_length", {"length", 0})
         .fails(CL_INVALID_VALUE, "noise_for_a_module",
@@ -43,7 +43,7 @@ void add_loading(Api& api, const char* function) {
             [function](Builder& b) {
                 Builder::need(b.capabilities().has_compiler, "a compiler");
                 b.overwrites_arguments = true;
-                const Value program = b.call(function, loading(b));
+                const Value program = b.call(function, loading_module(b));
                 b.overwrites_arguments = false;
                 expect_state(b, program, CL_BUILD_NONE, CL_PROGRAM_BINARY_TYPE_NONE);
                 b.call("clBuildProgram", {program});
@@ -101,7 +101,8 @@ void add_constants(Api& api) {
             });
     refuses(api, specialise, CL_COMPILER_NOT_AVAILABLE, "no_compiler", [](Builder& b) {
         Builder::need(!b.capabilities().has_compiler, "a device without a compiler");
-        return Arguments{b.call("clCreateProgramWithIL", loading(b)), word_id, 4, list("cl_uint", {5})};
+        return Arguments{b.call("clCreateProgramWithIL", loading_module(b)), word_id, 4,
+                         list("cl_uint", {5})};
     });
     api.add(specialise, "module", "last_value_counts",
             "a build uses a copy of the last value that each constant was given, or else its default",

@@ -4,7 +4,7 @@
 namespace clcheck::builds {
 namespace {
 
-const char* const enqueue = "clEnqueueNativeKernel";
+const char* const enqueue_native = "clEnqueueNativeKernel";
 
 Value place_of(const Value& field) { return field->operands[0]; }
 
@@ -31,8 +31,8 @@ Arguments copying(Builder& b, const Callback& arguments, const Value& from, cons
             objects.empty() ? Value() : list(places)};
 }
 
-void add_errors(Api& api) {
-    api.function(enqueue)
+void add_native_errors(Api& api) {
+    api.function(enqueue_native)
         .valid([](Builder& b) { return copying(b, b.callback(), b.noise(16), b.noise(16), 16); })
         .fails(CL_INVALID_VALUE, "null_function", {"user_func", nullptr})
         .fails(CL_INVALID_VALUE, "size_without_arguments", {"args", nullptr})
@@ -47,10 +47,10 @@ void add_errors(Api& api) {
         .fails(CL_INVALID_VALUE, "count_without_objects", {"mem_list", nullptr})
         .fails(CL_INVALID_VALUE, "count_without_places", {"args_mem_loc", nullptr})
         .fails(CL_INVALID_VALUE, "objects_without_arguments", {{"args", nullptr}, {"cb_args", 0}});
-    refuses(api, enqueue, CL_INVALID_MEM_OBJECT, "image_for_a_buffer", [](Builder& b) {
+    refuses(api, enqueue_native, CL_INVALID_MEM_OBJECT, "image_for_a_buffer", [](Builder& b) {
         return copying(b, b.callback(), b.noise(16), small_image(b, CL_MEM_READ_WRITE), 0);
     }).at(Level::Full);
-    refuses(api, enqueue, CL_INVALID_OPERATION, "no_native_kernels", [](Builder& b) {
+    refuses(api, enqueue_native, CL_INVALID_OPERATION, "no_native_kernels", [](Builder& b) {
         Builder::need(!b.capabilities().abilities.contains("native kernels"),
                       "a device without native kernels");
         return Arguments{b.queue(), Callback::function(), b.callback().data, Callback::bytes};
@@ -73,7 +73,7 @@ void copy_between(Builder& b, cl_mem_flags flags, bool in_sub_buffers, bool list
     const Value target = part(to);
     const Arguments call = copying(b, b.callback(), part(from), target, size);
     b.overwrites_arguments = true;
-    b.call(enqueue, call);
+    b.call(enqueue_native, call);
     b.overwrites_arguments = false;
     const Value copy = read(b, to, whole);
     b.expect_bytes(copy, origin, b.content_of(to), "the bytes before the copy");
@@ -85,35 +85,35 @@ void copy_between(Builder& b, cl_mem_flags flags, bool in_sub_buffers, bool list
 }  // namespace
 
 void add_native_kernels(Api& api) {
-    add_errors(api);
+    add_native_errors(api);
     const std::string rule =
         "the function gets a pointer to each memory object's contents in place of its handle";
-    api.add(enqueue, "buffer", "each_flag", rule, [](Builder& b) {
+    api.add(enqueue_native, "buffer", "each_flag", rule, [](Builder& b) {
         for (const cl_mem_flags flags : {CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR})
             b.scenario([&] { copy_between(b, flags, false); });
     });
-    api.add(enqueue, "buffer", "newest_listed_first", rule,
+    api.add(enqueue_native, "buffer", "newest_listed_first", rule,
             [](Builder& b) { copy_between(b, CL_MEM_READ_WRITE, false, true); });
-    api.add(enqueue, "sub_buffer", "at_an_origin", rule,
+    api.add(enqueue_native, "sub_buffer", "at_an_origin", rule,
             [](Builder& b) { copy_between(b, CL_MEM_READ_WRITE, true); })
         .at(Level::Full)
         .only_warns("the list is said to hold buffers from clCreateBuffer");
-    api.add(enqueue, "buffer", "same_one_twice", rule, [](Builder& b) {
+    api.add(enqueue_native, "buffer", "same_one_twice", rule, [](Builder& b) {
         const Value both = b.buffer(16);
         const Callback callback = b.callback();
-        b.call(enqueue, copying(b, callback, both, both, 0));
+        b.call(enqueue_native, copying(b, callback, both, both, 0));
         b.expect_in_buffer(both, 0, 16, b.content_of(both), "the buffer");
         b.expect(callback.calls() == 1, "the calls of the function");
     });
-    api.add(enqueue, "buffer", "null_in_the_list", "the list of memory objects may hold NULL",
+    api.add(enqueue_native, "buffer", "null_in_the_list", "the list of memory objects may hold NULL",
             [](Builder& b) {
                 const Callback callback = b.callback();
-                b.call(enqueue, copying(b, callback, b.variable("cl_mem"), b.buffer(16), 0));
+                b.call(enqueue_native, copying(b, callback, b.variable("cl_mem"), b.buffer(16), 0));
                 b.call("clFinish", {b.queue()});
                 b.expect(callback.calls() == 1, "the calls of the function");
             })
         .only_warns("an entry that is no valid memory object is also said to be an error");
-    api.add(enqueue, "arguments", "captured_at_the_enqueue",
+    api.add(enqueue_native, "arguments", "captured_at_the_enqueue",
             "the function is called once, with a copy of the arguments, and the caller's stay as they were",
             [](Builder& b) {
                 const Value from = b.buffer(64);
@@ -121,7 +121,7 @@ void add_native_kernels(Api& api) {
                 const Callback callback = b.callback();
                 const Arguments call = copying(b, callback, from, to, 64);
                 const Value gate = b.user_event();
-                b.enqueue(enqueue, call, {gate});
+                b.enqueue(enqueue_native, call, {gate});
                 b.expect(callback.copies_from() == from, "the handle in the caller's arguments");
                 b.assign(callback.copied_bytes(), 0);
                 b.call("clSetUserEventStatus", {gate, CL_COMPLETE});

@@ -4,7 +4,7 @@
 namespace clcheck::objects {
 namespace {
 
-constexpr const char* function = "clSetEventCallback";
+constexpr const char* set_callback = "clSetEventCallback";
 constexpr const char* number_of_calls = "the number of calls of the callback";
 constexpr const char* once =
     "a callback is called once, with its event and its own status, when the event reaches or has passed that "
@@ -18,7 +18,7 @@ constexpr std::array<State, 3> states = {
     {{"submitted", CL_SUBMITTED}, {"running", CL_RUNNING}, {"complete", CL_COMPLETE}}};
 
 void attach(Builder& b, const Value& event, cl_int status, const Callback& callback) {
-    b.call(function, {event, status, Callback::function(), callback.data});
+    b.call(set_callback, {event, status, Callback::function(), callback.data});
 }
 
 Callback attach(Builder& b, const Value& event, cl_int status) {
@@ -77,14 +77,14 @@ void write_after(Builder& b, Command command, cl_int status) {
 void add_states(Api& api, const State& state) {
     const cl_int status = state.status;
     const auto add = [&](const char* moment, void (*write)(Builder&, Command, cl_int)) {
-        api.add(function, text("{}_status", state.name), moment, once, [=](Builder& b) {
+        api.add(set_callback, text("{}_status", state.name), moment, once, [=](Builder& b) {
             for (const Command command : commands) b.scenario([&] { write(b, command, status); });
         });
     };
     add("set_before_command", write_before);
     add("set_after_flush", write_during);
     add("set_after_command", write_after);
-    api.add(function, text("{}_status", state.name), "set_before_user_event", once, [=](Builder& b) {
+    api.add(set_callback, text("{}_status", state.name), "set_before_user_event", once, [=](Builder& b) {
         const Value event = b.user_event();
         const Callback callback = attach(b, event, status);
         if (status != CL_SUBMITTED)
@@ -92,7 +92,7 @@ void add_states(Api& api, const State& state) {
         complete(b, event);
         expect_called(b, callback, event, status);
     });
-    api.add(function, text("{}_status", state.name), "set_after_user_event", once, [=](Builder& b) {
+    api.add(set_callback, text("{}_status", state.name), "set_after_user_event", once, [=](Builder& b) {
         const Value event = b.user_event();
         complete(b, event);
         expect_called(b, attach(b, event, status), event, status);
@@ -102,19 +102,19 @@ void add_states(Api& api, const State& state) {
 void add_failures(Api& api) {
     const char* rule =
         "a callback for CL_COMPLETE is called with a negative status if its event ends in an error";
-    api.add(function, "user_event", "terminated", rule, [](Builder& b) {
+    api.add(set_callback, "user_event", "terminated", rule, [](Builder& b) {
         b.use_own_context();
         const Value event = b.user_event();
         const Callback callback = attach(b, event, CL_COMPLETE);
         b.call("clSetUserEventStatus", {event, failure});
         expect_called(b, callback, event, failure);
     });
-    api.add(function, "user_event", "set_after_termination", rule, [](Builder& b) {
+    api.add(set_callback, "user_event", "set_after_termination", rule, [](Builder& b) {
         b.use_own_context();
         const Value event = failed_event(b);
         expect_called(b, attach(b, event, CL_COMPLETE), event, failure);
     });
-    api.add(function, "command", "terminated", rule, [](Builder& b) {
+    api.add(set_callback, "command", "terminated", rule, [](Builder& b) {
         b.use_own_context();
         const Value gate = b.user_event();
         const PendingRead read(b, b.queue(), {gate});
@@ -208,7 +208,7 @@ void write_relay(Builder& b, size_t queue_count) {
 }  // namespace
 
 void add_callbacks(Api& api) {
-    api.function(function)
+    api.function(set_callback)
         .valid([](Builder& b) {
             return Arguments{finished_command(b, b.queue()), CL_COMPLETE, Callback::function(),
                              b.callback().data};
@@ -219,12 +219,12 @@ void add_callbacks(Api& api) {
         .fails(CL_INVALID_VALUE, "negative_status", {"command_exec_callback_type", -1});
     for (const State& state : states) add_states(api, state);
     add_failures(api);
-    api.add(function, "command", "many_callbacks",
+    api.add(set_callback, "command", "many_callbacks",
             "each call of clSetEventCallback gives one call of its callback", write_many);
-    api.add(function, "command", "set_as_it_completes", once, write_race);
-    api.add(function, "command", "sees_its_data", "an event synchronises with its callback for CL_COMPLETE",
-            write_visibility);
-    api.add(function, "command", "event_released_first",
+    api.add(set_callback, "command", "set_as_it_completes", once, write_race);
+    api.add(set_callback, "command", "sees_its_data",
+            "an event synchronises with its callback for CL_COMPLETE", write_visibility);
+    api.add(set_callback, "command", "event_released_first",
             "all callbacks of an event are called before it is destroyed", [](Builder& b) {
                 const Value gate = b.user_event();
                 const PendingRead read(b, b.queue(), {gate});
@@ -252,7 +252,7 @@ void add_callbacks(Api& api) {
             })
         .at(Level::Quick);
     for (const size_t queues : {1, 2}) {
-        api.add(function, "command", queues == 1 ? "relay_in_one_queue" : "relay_across_queues",
+        api.add(set_callback, "command", queues == 1 ? "relay_in_one_queue" : "relay_across_queues",
                 "a callback may complete a user event, as that call does not block",
                 [=](Builder& b) { write_relay(b, queues); })
             .at(Level::Quick);

@@ -7,7 +7,7 @@ namespace {
 constexpr const char* set_status = "clSetUserEventStatus";
 constexpr const char* get_info = "clGetEventInfo";
 
-void add_queries(Api& api) {
+void add_event_queries(Api& api) {
     struct EventQuery {
         cl_event_info name;
         const char* type;
@@ -63,7 +63,7 @@ void add_queries(Api& api) {
             });
 }
 
-void add_errors(Api& api) {
+void add_event_errors(Api& api) {
     api.function("clCreateUserEvent").valid([](Builder& b) { return Arguments{b.context()}; });
     api.function(set_status)
         .valid([](Builder& b) {
@@ -177,8 +177,8 @@ void add_effects(Api& api) {
 }  // namespace
 
 void add_event_objects(Api& api) {
-    add_queries(api);
-    add_errors(api);
+    add_event_queries(api);
+    add_event_errors(api);
     add_effects(api);
 }
 

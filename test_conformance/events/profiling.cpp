@@ -4,7 +4,7 @@
 namespace clcheck::objects {
 namespace {
 
-constexpr const char* function = "clGetEventProfilingInfo";
+constexpr const char* get_time = "clGetEventProfilingInfo";
 // In the order in which a command reaches them.
 constexpr std::array<cl_profiling_info, 5> moments = {
     CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_SUBMIT, CL_PROFILING_COMMAND_START,
@@ -17,7 +17,7 @@ Value profiled_queue(Builder& b, cl_command_queue_properties more = 0) {
 }
 
 Value time_of(Builder& b, const Value& event, cl_profiling_info moment) {
-    return b.info("cl_ulong", function, {event, moment});
+    return b.info("cl_ulong", get_time, {event, moment});
 }
 
 // Two readings may be rounded differently.
@@ -26,8 +26,8 @@ void expect_no_later(Builder& b, const Value& earlier, const Value& later, const
              "the nanoseconds by which " + about);
 }
 
-void add_queries(Api& api) {
-    Described info = api.function(function);
+void add_time_queries(Api& api) {
+    Described info = api.function(get_time);
     info.valid([](Builder& b) {
         return Arguments{finished_command(b, profiled_queue(b)), CL_PROFILING_COMMAND_END};
     });
@@ -48,14 +48,14 @@ void add_queries(Api& api) {
 
 void add_unavailable(Api& api) {
     const auto add = [&](const char* situation, Value (*make)(Builder&)) {
-        api.add(function, "CL_PROFILING_INFO_NOT_AVAILABLE", situation,
+        api.add(get_time, "CL_PROFILING_INFO_NOT_AVAILABLE", situation,
                 "only a completed command of a queue with CL_QUEUE_PROFILING_ENABLE has times",
                 [make](Builder& b) {
                     const Value event = make(b);
                     const Value time = b.variable("cl_ulong");
                     for (const cl_profiling_info moment : moments) {
                         if (b.version() >= version_of(moment))
-                            b.attempt(function, {event, moment, sizeof(cl_ulong), address_of(time)},
+                            b.attempt(get_time, {event, moment, sizeof(cl_ulong), address_of(time)},
                                       CL_PROFILING_INFO_NOT_AVAILABLE);
                     }
                 });
@@ -126,18 +126,18 @@ void write_held_command(Builder& b) {
 }  // namespace
 
 void add_profiling(Api& api) {
-    add_queries(api);
+    add_time_queries(api);
     add_unavailable(api);
     const char* rule = "the times of commands come from one clock of the device, and agree with their order";
-    api.add(function, "in_order_queue", "times_follow_order", rule,
+    api.add(get_time, "in_order_queue", "times_follow_order", rule,
             [](Builder& b) { write_chain(b, {profiled_queue(b)}, false); });
-    api.add(function, "out_of_order_queue", "times_follow_wait_lists", rule, [](Builder& b) {
+    api.add(get_time, "out_of_order_queue", "times_follow_wait_lists", rule, [](Builder& b) {
         write_chain(b, {profiled_queue(b, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)}, true);
     });
-    api.add(function, "two_queues", "times_follow_wait_lists", rule, [](Builder& b) {
+    api.add(get_time, "two_queues", "times_follow_wait_lists", rule, [](Builder& b) {
         write_chain(b, {profiled_queue(b), profiled_queue(b)}, true);
     });
-    api.add(function, "two_queues", "times_follow_user_event", rule, write_held_command);
+    api.add(get_time, "two_queues", "times_follow_user_event", rule, write_held_command);
 }
 
 }  // namespace clcheck::objects

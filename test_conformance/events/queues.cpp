@@ -145,7 +145,7 @@ void write_property_lists(Builder& b) {
         check(creator, {CL_QUEUE_PROPERTIES, bits, 0});
 }
 
-void add_queries(Api& api) {
+void add_queue_queries(Api& api) {
     api.function("clGetCommandQueueInfo")
         .valid([](Builder& b) {
             return Arguments{b.new_queue(profiling), CL_QUEUE_CONTEXT};
@@ -260,7 +260,7 @@ void add_queues(Api& api) {
     add_creator(api, old_creator);
     add_creator(api, "clCreateCommandQueueWithProperties");
     add_creator(api, "clCreateCommandQueueWithPropertiesKHR");
-    add_queries(api);
+    add_queue_queries(api);
     add_changes(api);
 }
 

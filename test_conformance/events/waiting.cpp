@@ -120,7 +120,7 @@ void add_waits(Api& api, const Ordering& ordering) {
     });
 }
 
-void add_errors(Api& api) {
+void add_waiting_errors(Api& api) {
     for (const char* function : {"clFlush", "clFinish"})
         api.function(function).valid([](Builder& b) { return Arguments{b.queue()}; });
     const auto with_second = [](Value (*second)(Builder&)) {
@@ -172,7 +172,7 @@ void add_waiting(Api& api) {
         add_finishes(api, ordering);
         add_waits(api, ordering);
     }
-    add_errors(api);
+    add_waiting_errors(api);
     api.add("clFlush", "in_order_queue", "behind_open_user_event",
             "clFlush issues commands, and does not wait for them", [](Builder& b) {
                 const Value gate = b.user_event();

@@ -97,7 +97,7 @@ kernel void sample_$F(read_only $IMAGE image, sampler_t sampler, int level, glob
     }
 }
 
-constexpr std::string_view writing_source = R"(
+constexpr std::string_view level_writing_source = R"(
 kernel void store_$F(write_only $IMAGE image, int level, global const int4* coordinates,
                      global const uint4* colours, int count) {
     const int i = get_global_id(0);
@@ -108,7 +108,7 @@ kernel void store_$F(write_only $IMAGE image, int level, global const int4* coor
 void write_writes(Builder& b, const Target& target) {
     b.need("cl_khr_mipmap_image_writes");
     need_target(b, target, CL_MEM_WRITE_ONLY);
-    const Value kernel = kernel_for(b, target, writing_source, "store_$F");
+    const Value kernel = kernel_for(b, target, level_writing_source, "store_$F");
     for (size_t level = 0; level < level_count; ++level) {
         b.scenario([&] {
             const Mipmap mipmap = create_mipmap(b, target, CL_MEM_WRITE_ONLY);

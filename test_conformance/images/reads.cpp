@@ -113,7 +113,7 @@ void write_all_codes(Builder& b, const Target& target) {
     }
 }
 
-void write_largest(Builder& b, const Target& target) {
+void read_largest(Builder& b, const Target& target) {
     need_target(b, target, CL_MEM_READ_ONLY);
     b.queue();
     for_each_largest_image(b, target, [&](const Image& image) {
@@ -159,7 +159,7 @@ void add_reads(Catalogue& catalogue) {
         }
         for (const Type colour : {Type::Float, Type::UInt})
             family.add("read", plain_target(type, colour), "largest_sizes", sampling_rule, Level::Quick,
-                       write_largest);
+                       read_largest);
         family.add_to(catalogue);
     }
 }
