@@ -14,6 +14,9 @@ bool is_in(const Value& value, const Values& values) {
     return std::ranges::any_of(values, [&](const Value& each) { return each.is_same(value); });
 }
 
+// What is owned is an object, or else memory from clSVMAlloc in the scope's context.
+bool is_shared_memory(const Value& owned) { return owned->type == "void*"; }
+
 }  // namespace
 
 Codes Codes::or_warn(std::vector<cl_int> codes, std::string why) const {
@@ -77,6 +80,7 @@ void Builder::follow(const Call& call) {
     if (name == "clCreateUserEvent" && !may_fail) scope.open_events.push_back(call.result);
     if (name.starts_with("clEnqueueMap"))
         scope.mappings.push_back({call.arguments[0], call.arguments[1], call.result});
+    if (name == "clEnqueueSVMMap") scope.mappings.push_back({call.arguments[0], {}, call.arguments[3]});
     // A root device counts no references, but releasing it is allowed.
     if (name.starts_with("clRetain")) scope.owned.push_back({call.arguments[0]});
 
@@ -84,12 +88,13 @@ void Builder::follow(const Call& call) {
         if (name == "clSetUserEventStatus")
             std::erase_if(each->open_events,
                           [&](const Value& open) { return open.is_same(call.arguments[0]); });
-        if (name == "clEnqueueUnmapMemObject")
-            std::erase_if(each->mappings,
-                          [&](const Mapping& mapping) { return mapping.address.is_same(call.arguments[2]); });
-        if (!name.starts_with("clRelease")) continue;
+        if (name == "clEnqueueUnmapMemObject" || name == "clEnqueueSVMUnmap")
+            std::erase_if(each->mappings, [&](const Mapping& mapping) {
+                return mapping.address.is_same(call.arguments[name == "clEnqueueSVMUnmap" ? 1 : 2]);
+            });
+        if (!name.starts_with("clRelease") && name != "clSVMFree") continue;
         const auto owned = std::find_if(each->owned.rbegin(), each->owned.rend(), [&](const Owned& one) {
-            return one.object.is_same(call.arguments[0]);
+            return one.object.is_same(call.arguments.back());
         });
         if (owned == each->owned.rend()) continue;
         each->owned.erase(std::next(owned).base());
@@ -133,10 +138,19 @@ void Builder::tidy_up() {
         }
     };
     finish_queues();
-    for (const auto& [queue, object, address] : left.mappings)
-        unless_null(address, true, "clEnqueueUnmapMemObject", {queue, object, address});
+    for (const auto& [queue, object, address] : left.mappings) {
+        if (object.is_null()) {
+            call("clEnqueueSVMUnmap", {queue, address});
+        } else {
+            unless_null(address, true, "clEnqueueUnmapMemObject", {queue, object, address});
+        }
+    }
     if (!left.mappings.empty()) finish_queues();
     for (auto each = left.owned.rbegin(); each != left.owned.rend(); ++each) {
+        if (is_shared_memory(each->object)) {
+            release(each->object);
+            continue;
+        }
         const std::string function = text("clRelease{}", handle_of(each->object->type)->noun);
         unless_null(each->object, each->may_be_null, function.c_str(), {each->object});
     }
@@ -191,6 +205,7 @@ Answer Builder::answer(std::string_view function, Values arguments) {
 }
 
 void Builder::release(const Value& object) {
+    if (is_shared_memory(object)) return static_cast<void>(call("clSVMFree", {context(), object}));
     call(text("clRelease{}", handle_of(object->type)->noun), {object});
 }
 

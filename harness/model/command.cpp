@@ -45,6 +45,7 @@ Use prepare(Builder& b, Scene& scene, const Command& command, Use use, const Kin
                           const Side& side) {
         if (operand.place == Operand::Place::Nowhere) return Object{};
         if (operand.is_buffer()) return scene.buffer(name + texels, kind, side.object_size);
+        if (operand.is_shared()) return scene.shared(name, kind, side.object_size);
         if (operand.is_image()) return scene.image(name, kind, *use.shape.format, side.extent);
         if (command.geometry == Geometry::Texels)
             return scene.host_memory(name + " on the host" + texels, side.object_size, b.random.one_in(3),

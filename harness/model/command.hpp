@@ -7,12 +7,13 @@ namespace clcheck::model {
 
 // What a command reads from, or writes to.
 struct Operand {
-    enum class Place : uint8_t { Nowhere, Host, Buffer, Image };
+    enum class Place : uint8_t { Nowhere, Host, Buffer, Image, Shared };
 
     bool is_buffer() const { return place == Place::Buffer; }
     bool is_image() const { return place == Place::Image; }
+    bool is_shared() const { return place == Place::Shared; }
     bool takes(const Kind& kind) const {
-        return (kind.image_type != nullptr ? is_image() : is_buffer()) &&
+        return (kind.image_type != nullptr ? is_image() : is_buffer() || (is_shared() && kind.is_shared)) &&
                ((kind.flags | kind.sub_buffer_flags) & forbidden) == 0;
     }
 
@@ -39,6 +40,8 @@ struct Use {
 struct Command {
     using Step = std::function<void(host::Builder&, Use&)>;
 
+    bool is_on_shared_memory() const { return target.is_shared() || function.starts_with("clEnqueueSVM"); }
+
     std::string_view function;
     // Where a function has several descriptions, this ends the ids of each.
     std::string_view variant{};
@@ -52,6 +55,8 @@ struct Command {
     bool may_block = false;
     // A driver may do nothing for it, and so need not keep its objects.
     bool is_hint = false;
+    // Its event need not have a type or profiling times before this version.
+    int has_full_event_since = 0;
     // It takes too long for more.
     size_t most_bytes = SIZE_MAX;
     size_t most_rows = SIZE_MAX;

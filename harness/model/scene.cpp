@@ -63,8 +63,11 @@ const Kind& buffer_kind(std::string_view name) {
 }
 
 const Kind& kind_named(std::string_view name) {
-    const auto found = std::ranges::find(image_kinds(), name, &Kind::name);
-    return found == image_kinds().end() ? buffer_kind(name) : *found;
+    for (const std::vector<Kind>* some : {&image_kinds(), &shared_kinds()}) {
+        const auto found = std::ranges::find(*some, name, &Kind::name);
+        if (found != some->end()) return *found;
+    }
+    return buffer_kind(name);
 }
 
 View::View(const Object& object, size_t offset, size_t size, Value address)
@@ -118,6 +121,10 @@ View read_back(Builder& b, const Object& object, const Value& queue, const Value
     const Value address = b.memory(size);
     const std::optional<Layout>& layout = object.layout;
     View view = layout ? View(object, Triple{}, layout->extent, address) : View(object, 0, size, address);
+    if (object.is_shared) {
+        view.event = b.enqueue("clEnqueueSVMMemcpy", {queue, CL_FALSE, address, object.handle, size}, waits);
+        return view;
+    }
     if ((object.flags & host_cannot_read) == 0) {
         view.event = b.enqueue(layout ? "clEnqueueReadImage" : "clEnqueueReadBuffer",
                                whole_transfer(object, queue, false, address), waits);
@@ -141,6 +148,8 @@ Value overwrite(Builder& b, const Object& object, const Value& queue, const Valu
     } else {
         object.write(0, object.size, b.content_of(noise));
     }
+    if (object.is_shared)
+        return b.enqueue("clEnqueueSVMMemcpy", {queue, CL_FALSE, object.handle, noise, object.size}, waits);
     return b.enqueue(write_function(object), whole_transfer(object, queue, false, noise), waits);
 }
 
@@ -162,6 +171,7 @@ Object Scene::host_memory(const std::string& name, size_t size, bool ends_at_gua
 
 Object Scene::allocate(const std::string& name, const Kind& kind, size_t size,
                        const std::optional<Layout>& layout) {
+    if (kind.is_shared) return buffer_on_shared(name, kind, size);
     const Content noise = b_.new_noise();
     Object made{name, {}, std::make_shared<Storage>(Storage{Memory(size), noise}), 0, size, kind.flags};
     made.layout = layout;
@@ -237,6 +247,11 @@ void Scene::check_host_memory(const std::string& when) const {
 
 void Scene::check() const {
     check_host_memory();
+    for (const Object& each : objects_) {
+        if (each.is_shared && (each.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0)
+            on_the_host(b_, each,
+                        [&] { View(each, 0, each.size, each.handle).expect(b_, ", as the host sees it"); });
+    }
     std::vector<View> views;
     for (const Object& each : objects_) {
         if (!each.is_on_host) views.push_back(read_back(b_, each, b_.queue()));
@@ -247,8 +262,8 @@ void Scene::check() const {
 
 std::vector<Object> Scene::release_objects() {
     std::vector<Object> released;
-    std::ranges::copy_if(objects_, std::back_inserter(released), &Object::is_usable);
-    std::erase_if(objects_, std::mem_fn(&Object::is_usable));
+    std::ranges::copy_if(objects_, std::back_inserter(released), &Object::is_usable_memory_object);
+    std::erase_if(objects_, std::mem_fn(&Object::is_usable_memory_object));
     for (const Object& each : released) b_.release(each.handle);
     return released;
 }

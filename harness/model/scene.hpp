@@ -8,8 +8,10 @@ namespace clcheck::model {
 
 inline constexpr cl_mem_flags host_cannot_read = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
 inline constexpr cl_mem_flags host_cannot_write = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+// Stands for shared virtual memory that does not come from clSVMAlloc.
+inline constexpr cl_mem_flags system_memory = CL_MEM_USE_HOST_PTR;
 
-// A way to make a buffer or an image. Its name is the third part of a case's id.
+// A way to make a buffer, an image or shared virtual memory. Its name is the third part of a case's id.
 struct Kind {
     // What an image is made from. The other members then describe that object.
     enum class Backing : uint8_t { None, Buffer, Image };
@@ -28,32 +30,41 @@ struct Kind {
     // The image's host memory has gaps between its rows or slices.
     bool is_padded = false;
     Backing backing = Backing::None;
+    // Shared virtual memory, or a buffer on it. The flags are those of clSVMAlloc, or `system_memory`.
+    bool is_shared = false;
 };
 
 const std::vector<Kind>& kinds();
 const std::vector<Kind>& image_kinds();
+const std::vector<Kind>& shared_kinds();
 const Kind& buffer_kind(std::string_view name);
-// Of a buffer or an image.
+// Of any of the three lists.
 const Kind& kind_named(std::string_view name);
 // Those that the device lists for such an image, and of which the model knows every bit. Throws Lacks if
 // there is none.
 std::vector<const images::ImageFormat*> formats_of(const host::Builder& b, const Kind& kind);
+// Whether the device claims the shared virtual memory that has these flags.
+bool claims_shared(const host::Builder& b, cl_mem_flags flags);
+// These two throw Lacks. The memory is freed at the end of the scope, unless it is `left_to_caller`.
+void need_shared(const host::Builder& b, cl_mem_flags flags);
+host::Value allocate_shared(host::Builder& b, cl_mem_flags flags, size_t size, bool left_to_caller = false);
 
 // One allocation, which a buffer shares with its sub-buffers and with the images that are made from them.
 struct Storage {
     Memory bytes;
     // The noise that it was made with.
     host::Content first{};
-    // Of CL_MEM_USE_HOST_PTR.
+    // Of CL_MEM_USE_HOST_PTR, and of shared virtual memory.
     host::Value host_pointer{};
     // No other command may use it meanwhile.
     bool is_mapped = false;
 };
 
-// A buffer, a sub-buffer, an image or host memory. One without storage stands for an operand that a command
-// lacks.
+// A buffer, a sub-buffer, an image, host memory or shared virtual memory. One without storage stands for an
+// operand that a command lacks.
 struct Object {
     bool is_usable() const { return storage && !is_on_host && !storage->is_mapped; }
+    bool is_usable_memory_object() const { return is_usable() && !is_shared; }
     // These change the model alone.
     void write(size_t offset, size_t bytes, const std::optional<host::Content>& content) const {
         storage->bytes.write(origin + offset, bytes, content);
@@ -73,7 +84,11 @@ struct Object {
     bool is_on_host = false;
     // Of an image: where the model keeps its texels, from `origin` on.
     std::optional<Layout> layout{};
+    bool is_shared = false;
 };
+
+// The body may read and write that shared virtual memory, which is mapped meanwhile if it must be. It blocks.
+void on_the_host(host::Builder& b, const Object& shared, const std::function<void()>& body);
 
 // Host memory that must hold what some bytes of an object held in the model when the view was taken.
 struct View {
@@ -116,6 +131,7 @@ class Scene {
                                  size_t alignment = 1);
     Object image(const std::string& name, const Kind& kind, const images::ImageFormat& format,
                  const Triple& extent);
+    Object shared(const std::string& name, const Kind& kind, size_t size);
     // The object that was made first of those that share its storage.
     Object owner_of(const Object& buffer) const;
     // It has noise on both sides, or else before it and an inaccessible page after it.
@@ -134,6 +150,7 @@ class Scene {
 
     Object allocate(const std::string& name, const Kind& kind, size_t size,
                     const std::optional<Layout>& layout = {});
+    Object buffer_on_shared(const std::string& name, const Kind& kind, size_t size);
     Object surrounded(const std::string& name, size_t before, size_t size, size_t after,
                       host::Allocate::Placement placement);
 

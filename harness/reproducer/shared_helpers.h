@@ -82,6 +82,11 @@ static int64_t status_of_event(void* event) {
     return code != CL_SUCCESS ? code : status;
 }
 
+/* Adds 1 to a 32-bit counter that a kernel may be using, and gives what it held before. */
+static int64_t count_atomically(void* counter) {
+    return __atomic_fetch_add((uint32_t*)counter, 1, __ATOMIC_SEQ_CST);
+}
+
 static int64_t resident_bytes(void) {
     long pages = 0;
     FILE* file = fopen("/proc/self/statm", "r");
@@ -160,5 +165,7 @@ static void CL_CALLBACK on_program_callback(cl_program program, void* data) { no
 static void CL_CALLBACK on_native_function(void* arguments) { note_call(arguments, arguments, 0); }
 
 static void CL_CALLBACK on_svm_callback(cl_command_queue queue, cl_uint count, void** addresses, void* data) {
+    /* What it is told to copy is its list. */
+    if (addresses != NULL) ((struct callback_record*)data)->copies_from = (intptr_t)addresses;
     note_call(data, queue, addresses == NULL ? 0 : count);
 }

@@ -82,6 +82,7 @@ int64_t helper(std::string_view name, std::span<const int64_t> operands) {
 #define CLCHECK_HELPER(function) \
     if (name == #function) return invoke(function, operands);
     CLCHECK_HELPER(status_of_event)
+    CLCHECK_HELPER(count_atomically)
     CLCHECK_HELPER(quotient)
     CLCHECK_HELPER(modulo)
     CLCHECK_HELPER(length_of)

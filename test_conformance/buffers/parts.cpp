@@ -76,22 +76,24 @@ void add_errors_of_host_access(Described& command, size_t size, cl_mem_flags all
     }
 }
 
-void add_blocking_behind_failure(Api& api, std::string_view function, const MakeCall& make) {
-    api.add(function, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", "blocking_behind_failed_event",
-            "a command that waits for a failed event is terminated, and a blocking call reports that",
-            [function, make](Builder& b) {
-                require_that_failures_spread(b);
-                b.use_own_context();
-                Named call{&function_named(function), make(b)};
-                call.arguments.resize(call.function->parameters.size());
-                const Value completed = b.user_event();
-                complete(b, completed);
-                call.arguments[2] = CL_TRUE;
-                call["num_events_in_wait_list"] = 2;
-                call["event_wait_list"] = list({completed, failed_event(b)});
-                b.attempt(function, call.arguments, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-                b.release(b.queue());
-            });
+HostCase& add_blocking_behind_failure(Api& api, std::string_view function, const MakeCall& make) {
+    return api.add(function, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", "blocking_behind_failed_event",
+                   "a command that waits for a failed event is terminated, and a blocking call reports that",
+                   [function, make](Builder& b) {
+                       require_that_failures_spread(b);
+                       b.use_own_context();
+                       Named call{&function_named(function), make(b)};
+                       call.arguments.resize(call.function->parameters.size());
+                       const Value completed = b.user_event();
+                       complete(b, completed);
+                       for (const Parameter& each : call.function->parameters) {
+                           if (each.name.starts_with("blocking_")) call[each.name] = CL_TRUE;
+                       }
+                       call["num_events_in_wait_list"] = 2;
+                       call["event_wait_list"] = list({completed, failed_event(b)});
+                       b.attempt(function, call.arguments, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+                       b.release(b.queue());
+                   });
 }
 
 }  // namespace clcheck::objects

@@ -32,8 +32,8 @@ void add_errors_of_buffer(Described& command, std::string_view parameter, size_t
 // CL_MEM_HOST_ flag that permits it.
 void add_errors_of_host_access(Described& command, size_t size, cl_mem_flags allowing,
                                std::string_view prefix = "");
-// `make` gives a call whose third argument says whether it blocks.
-void add_blocking_behind_failure(Api& api, std::string_view function, const MakeCall& make);
+// `make` gives a call that can be told to block.
+HostCase& add_blocking_behind_failure(Api& api, std::string_view function, const MakeCall& make);
 
 void add_buffer_creation(Api& api);
 void add_sub_buffers(Api& api);

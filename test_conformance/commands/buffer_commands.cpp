@@ -122,17 +122,6 @@ std::vector<Command> copies_and_fill() {
                  }}};
 }
 
-// The host writes all of a mapped range, or a part of it.
-void write_through(Builder& b, const Use& use, const Value& address) {
-    const size_t size = use.shape.bytes();
-    const bool is_whole = b.random.one_in(2);
-    const size_t start = is_whole ? 0 : b.random.below(size);
-    const size_t length = is_whole ? size : 1 + b.random.below(size - start);
-    const Content noise = b.new_noise();
-    b.store(address + start, length, noise);
-    use.target.write(use.shape.to.origin[0] + start, length, noise);
-}
-
 Command map(std::string_view variant, cl_map_flags flags) {
     const bool writes = flags != CL_MAP_READ;
     const auto mapped = writes ? &Use::target : &Use::source;
@@ -311,6 +300,16 @@ Command without_operands(std::string_view function, cl_command_type type) {
 }
 
 }  // namespace
+
+void write_through(Builder& b, const Use& use, const Value& address) {
+    const size_t size = use.shape.bytes();
+    const bool is_whole = b.random.one_in(2);
+    const size_t start = is_whole ? 0 : b.random.below(size);
+    const size_t length = is_whole ? size : 1 + b.random.below(size - start);
+    const Content noise = b.new_noise();
+    b.store(address + start, length, noise);
+    use.target.write(use.shape.to.origin[0] + start, length, noise);
+}
 
 const std::vector<Command>& buffer_commands() {
     static const std::vector<Command> all = [] {

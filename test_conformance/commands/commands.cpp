@@ -16,6 +16,8 @@ HostCase& commands::add_case(Api& api, const Command& command, std::string_view 
 }
 
 const Kind& commands::kind_for(const Command& command, std::string_view buffer) {
+    if (command.is_on_shared_memory())
+        return kind_named(buffer == "buffer" ? "coarse_grained" : "fine_grained");
     if (command.geometry != Geometry::Texels) return kind_named(buffer);
     if (buffer == "sub_buffer") return kind_named("image1d_buffer");
     return kind_named(buffer == "buffer" ? "image2d" : text("image2d_{}", buffer));

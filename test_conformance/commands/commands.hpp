@@ -3,8 +3,8 @@
 #include "harness/host/api.hpp"
 #include "harness/model/command.hpp"
 
-// The cases that follow from the descriptions of commands, for the suites `buffers`, `events` and
-// `image_objects`.
+// The cases that follow from the descriptions of commands, for the suites `buffers`, `events`,
+// `image_objects` and `svm`.
 namespace clcheck::commands {
 
 using namespace host;
@@ -12,6 +12,8 @@ using namespace model;
 
 const std::vector<Command>& buffer_commands();
 const std::vector<Command>& image_commands();
+// The host writes all of the target's mapped range, or a part of it.
+void write_through(Builder& b, const Use& use, const Value& address);
 
 // A family of shapes. Its name is the last part of a case's id.
 struct Situation {
@@ -68,6 +70,8 @@ Use prepare_typical(Builder& b, Scene& scene, const Command& command, const Kind
 
 // Gives the use of one scenario its objects.
 using Arrange = std::function<Use(Builder&, Scene&, const Shape&, size_t index)>;
+// Operands that cannot be of the kind are plain.
+Arrange on_kind(const Command& command, const Kind& kind);
 // One scenario for each shape, which checks every byte of every object.
 void perform_each(Builder& b, const Command& command, const std::vector<Shape>& shapes,
                   const Arrange& arrange);

@@ -22,17 +22,6 @@ void perform(Builder& b, const Command& command, Use& use, Timing timing) {
 
 bool reads(const Command& command, const Kind& kind) { return command.source.takes(kind) && !kind.is_blank; }
 
-// Where both operands can be of the kind, it takes turns as both, the source and the target.
-Arrange on_kind(const Command& command, const Kind& kind) {
-    return [&](Builder& b, Scene& scene, const Shape& shape, size_t index) {
-        const bool can_be_both = reads(command, kind) && command.target.takes(kind);
-        const bool is_source = reads(command, kind) && !(can_be_both && index % 3 == 2);
-        const bool is_target = command.target.takes(kind) && !(can_be_both && index % 3 == 1);
-        const Kind& plain = kind_named("buffer");
-        return prepare(b, scene, command, {shape}, is_source ? kind : plain, is_target ? kind : plain);
-    };
-}
-
 void add_situations(Api& api, const Command& command, const Kind& kind) {
     for (const Situation& situation : situations_of(command.geometry)) {
         if (situation.name == "megabytes" && command.most_bytes != SIZE_MAX) continue;
@@ -113,6 +102,18 @@ void read_after_each_writer(Builder& b, const Command& reader, const Kind& kind)
 }
 
 }  // namespace
+
+// Where both operands can be of the kind, it takes turns as both, the source and the target.
+Arrange on_kind(const Command& command, const Kind& kind) {
+    return [&](Builder& b, Scene& scene, const Shape& shape, size_t index) {
+        const bool can_be_both = reads(command, kind) && command.target.takes(kind);
+        const bool is_source = reads(command, kind) && !(can_be_both && index % 3 == 2);
+        const bool is_target = command.target.takes(kind) && !(can_be_both && index % 3 == 1);
+        const Kind& plain =
+            command.is_on_shared_memory() ? kind_for(command, "buffer") : kind_named("buffer");
+        return prepare(b, scene, command, {shape}, is_source ? kind : plain, is_target ? kind : plain);
+    };
+}
 
 void perform_each(Builder& b, const Command& command, const std::vector<Shape>& shapes,
                   const Arrange& arrange) {

@@ -230,7 +230,7 @@ void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_i
         };
     };
     constexpr std::string_view waits = "does not start until every event of its wait list is complete";
-    const Level elsewhere = kind.is_sub_buffer && is_in_order ? Level::Quick : Level::Full;
+    const Level elsewhere = (kind.is_sub_buffer || kind.is_shared) && is_in_order ? Level::Quick : Level::Full;
     add("waits_for_its_list", waits, is_plain ? Level::Smoke : elsewhere, each_of(short_lists));
     add("holds_back_later_commands", "is complete before the commands start that wait for it",
         is_plain ? Level::Smoke : Level::Full, [&, is_in_order](Builder& b, const Queues& queues) {
@@ -259,6 +259,14 @@ void add_order_cases(Api& api, const Command& command) {
     for (const bool is_in_order : {true, false}) {
         add_for_queue(api, command, kind_for(command, "buffer"), is_in_order);
         if (command.geometry == Geometry::None || command.geometry == Geometry::Texels) continue;
+        if (command.is_on_shared_memory()) {
+            for (const char* name : {"fine_grained", "system_memory"}) {
+                const Kind& kind = kind_named(name);
+                if (command.source.takes(kind) || command.target.takes(kind))
+                    add_for_queue(api, command, kind, is_in_order);
+            }
+            continue;
+        }
         for (const char* name : {"sub_buffer", "unaligned_use_host_ptr"})
             add_for_queue(api, command, kind_named(name), is_in_order);
     }

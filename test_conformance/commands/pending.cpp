@@ -12,6 +12,7 @@ Value keep_busy(Builder& b, const Value& queue, const Values& waits) {
 }
 
 void describe_event(Builder& b, const Command& command) {
+    b.need_version(command.has_full_event_since);
     Scene scene(b);
     Use use = prepare_typical(b, scene, command, kind_for(command, "buffer"));
     const Value queue = b.new_queue();
@@ -40,6 +41,7 @@ void describe_event(Builder& b, const Command& command) {
 }
 
 void profile(Builder& b, const Command& command, bool is_held) {
+    b.need_version(command.has_full_event_since);
     Scene scene(b);
     Use use = prepare_typical(b, scene, command, kind_for(command, "buffer"));
     const Value queue = b.new_queue(CL_QUEUE_PROFILING_ENABLE);
@@ -106,7 +108,7 @@ void release_early(Builder& b, const Command& command, const Kind& kind, bool re
     const Value last = b.enqueue("clEnqueueMarkerWithWaitList", {b.queue()}, {use.event});
     const Callback destructor = b.callback();
     for (const Object* each : {&use.source, &use.target}) {
-        if (each->is_usable() && !command.is_hint)
+        if (each->is_usable_memory_object() && !command.is_hint)
             b.call("clSetMemObjectDestructorCallback",
                    {scene.owner_of(*each).handle, Callback::function(), destructor.data});
     }
@@ -160,6 +162,8 @@ void terminate(Builder& b, const Command& command, bool fails_first) {
     if (!use.result.is_null())
         b.attempt("clEnqueueUnmapMemObject",
                   {queue, (target.storage ? target : use.source).handle, use.result}, any_refusal);
+    if (command.function == "clEnqueueSVMMap")
+        b.attempt("clEnqueueSVMUnmap", {queue, use.prepared}, any_refusal);
     b.attempt("clReleaseCommandQueue", {queue}, any_refusal);
 }
 
@@ -185,6 +189,7 @@ void add_event_cases(Api& api, const Command& command) {
     for (const char* name : {"buffer", "sub_buffer"}) {
         const Kind& kind = kind_for(command, name);
         if (kind.is_sub_buffer && command.geometry == Geometry::None) continue;
+        if (kind.is_shared && kind.name != plain) continue;
         add_case(
             api, command, kind.name, "released_while_pending",
             "keeps its buffers, kernel, queue and event alive until it is complete",
