@@ -27,7 +27,8 @@ void expect_refusal(Builder& b, Named call, const Codes& codes) {
     if (!function.name.starts_with("clEnqueue")) return;
     if (function.find("event") && call["event"]->kind == Node::Kind::AddressOf)
         b.expect(call["event"]->operands[0] == nullptr, "the event of the refused call");
-    if (const Value& queue = call.arguments.front(); !queue.is_null() && !b.has_open_event()) {
+    const Value queue = function.find("command_queue") ? call["command_queue"] : Value();
+    if (!queue.is_null() && !b.has_open_event()) {
         b.call("clEnqueueMarkerWithWaitList", {queue});
         b.call("clFinish", {queue});
     }

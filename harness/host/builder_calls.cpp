@@ -4,6 +4,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/host/builder.hpp"
+#include "harness/host/revisions.hpp"
 
 namespace clcheck::host {
 namespace {
@@ -46,13 +47,14 @@ Value Builder::in_memory(const Value& argument, std::string_view type, std::vect
 }
 
 Call Builder::emit(Call call) {
+    if (call.arguments.size() > call.function->parameters.size())
+        throw std::logic_error(text("too many arguments for {}", call.function->name));
+    call.arguments.resize(call.function->parameters.size());
+    fit_to_revision(*this, call);
     const Function& function = *call.function;
-    if (call.arguments.size() > function.parameters.size())
-        throw std::logic_error(text("too many arguments for {}", function.name));
     // Older devices are refused before any case runs.
     if (function.since > 120) need_version(function.since);
     if (!function.extension.empty()) need(function.extension);
-    call.arguments.resize(function.parameters.size());
     std::vector<Store> overwritings;
     for (size_t place = 0; place < call.arguments.size() && overwrites_arguments; ++place)
         call.arguments[place] =

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/base/text.hpp"
+#include "harness/host/command_buffer_constants.hpp"
 
 namespace clcheck::host {
 namespace {
@@ -105,7 +106,7 @@ std::string_view pointee_of(std::string_view type) {
 }
 
 const Handle* handle_of(std::string_view type) {
-    static constexpr std::array<Handle, 8> handles = {
+    static constexpr std::array<Handle, 9> handles = {
         {{"cl_device_id", "Device", CL_INVALID_DEVICE},
          {"cl_context", "Context", CL_INVALID_CONTEXT},
          {"cl_command_queue", "CommandQueue", CL_INVALID_COMMAND_QUEUE},
@@ -113,7 +114,8 @@ const Handle* handle_of(std::string_view type) {
          {"cl_sampler", "Sampler", CL_INVALID_SAMPLER},
          {"cl_program", "Program", CL_INVALID_PROGRAM},
          {"cl_kernel", "Kernel", CL_INVALID_KERNEL},
-         {"cl_event", "Event", CL_INVALID_EVENT}}};
+         {"cl_event", "Event", CL_INVALID_EVENT},
+         {"cl_command_buffer_khr", "CommandBufferKHR", CL_INVALID_COMMAND_BUFFER_KHR}}};
     const auto* found = std::ranges::find(handles, type, &Handle::type);
     return found == handles.end() ? nullptr : found;
 }

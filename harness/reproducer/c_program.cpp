@@ -50,7 +50,8 @@ void add_words(std::string_view code, std::set<std::string>& words) {
 
 // The names that a paragraph of the helpers' files declares.
 std::vector<std::string> names_in(const std::string& paragraph) {
-    static const RE2 plain(R"((?m)^(?:typedef .*?\* (\w+)\)|struct (\w+) |static [^(;]*?(\w+)[(;]))");
+    static const RE2 plain(
+        R"((?m)^(?:typedef .*?\* (\w+)\)|(?:struct|typedef [^(;]*) (\w+)[ ;]|static [^(;]*?(\w+)[(;]))");
     std::string names[3];
     if (RE2::PartialMatch(paragraph, plain, &names[0], &names[1], &names[2]))
         return {names[0] + names[1] + names[2]};

@@ -18,6 +18,14 @@ typedef void(CL_CALLBACK* native_function)(void*);
 
 typedef void(CL_CALLBACK* svm_callback)(cl_command_queue, cl_uint, void**, void*);
 
+typedef struct _cl_command_buffer_khr* cl_command_buffer_khr;
+
+typedef cl_uint cl_command_buffer_info_khr;
+
+typedef cl_uint cl_command_buffer_state_khr;
+
+typedef cl_uint cl_mutable_command_info_khr;
+
 static unsigned char noise_at(uint32_t seed, uint64_t index) {
     const uint64_t mixed = (index + ((uint64_t)seed << 40) + 1) * 0x9e3779b97f4a7c15u;
     return (unsigned char)(((mixed ^ (mixed >> 29)) * 0xbf58476d1ce4e5b9u) >> 56);

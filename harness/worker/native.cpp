@@ -54,10 +54,12 @@ constexpr std::array callers = {
 
 void* address_of(const host::Function& function, cl_platform_id platform) {
     static std::array<void*, callers.size()> known{};
+    static cl_platform_id latest = nullptr;
+    if (platform != nullptr) latest = platform;
     void*& address = known.at(function.index);
     const auto find = [&] {
         const std::string name(function.name);
-        return function.is_looked_up() ? look_up(platform, name.c_str()) : dlsym(RTLD_DEFAULT, name.c_str());
+        return function.is_looked_up() ? look_up(latest, name.c_str()) : dlsym(RTLD_DEFAULT, name.c_str());
     };
     return address != nullptr ? address : address = find();
 }

@@ -9,7 +9,7 @@
 // reproducers.
 namespace clcheck::native {
 
-// Null if the driver does not give a function that is looked up.
+// Null if the driver does not give a function that is looked up. A null platform is that of the last call.
 void* address_of(const host::Function& function, cl_platform_id platform);
 int64_t call(const host::Function& function, void* address, std::span<const int64_t> arguments);
 
