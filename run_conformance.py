@@ -56,6 +56,7 @@ PARTLY_COVERED = {
     "test_vectors": ["vec_step", "vec_step_of_type", "sizeof", "member_offset", "alignment"],
     "test_api": ["platform.*.*.*", "builds", "buffers.clCreate*", "buffers.clGet*", "events.clCreate*"],
     "test_buffers": ["buffers"],
+    "test_svm": ["svm"],
     "test_mem_host_flags": ["buffers.*.CL_INVALID_OPERATION"],
     "test_allocations": ["buffers.clCreateBuffer"],
     "test_events": ["events"],
@@ -64,7 +65,7 @@ PARTLY_COVERED = {
     "test_thread_dimensions": ["builds.clEnqueueNDRangeKernel", "work_items"],
 }
 # Their cases are the same on every route, so a row of a whole route leaves them out.
-HOST_SUITES = ["platform", "buffers", "events", "builds", "image_objects", "images"]
+HOST_SUITES = ["platform", "buffers", "events", "builds", "svm", "image_objects", "images"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"

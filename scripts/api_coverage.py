@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SUITES = ROOT / "test_conformance"
 # These have cases only for what a device without the feature must answer.
-LATER_AREAS = {"svm": "shared virtual memory", "pipe": "pipes"}
+LATER_AREAS = {"pipe": "pipes"}
 
 
 @dataclass

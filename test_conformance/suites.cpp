@@ -32,6 +32,7 @@ Catalogue standard_catalogue() {
                            add_events,
                            add_builds,
                            add_commands,
+                           add_svm,
                            add_image_objects,
                            add_images})
         add(catalogue);

@@ -32,6 +32,7 @@ void add_builds(Catalogue& catalogue);
 void add_events(Catalogue& catalogue);
 void add_buffers(Catalogue& catalogue);
 void add_commands(Catalogue& catalogue);
+void add_svm(Catalogue& catalogue);
 void add_images(Catalogue& catalogue);
 void add_image_objects(Catalogue& catalogue);
 void add_platform(Catalogue& catalogue);
