@@ -230,7 +230,8 @@ void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_i
         };
     };
     constexpr std::string_view waits = "does not start until every event of its wait list is complete";
-    const Level elsewhere = (kind.is_sub_buffer || kind.is_shared) && is_in_order ? Level::Quick : Level::Full;
+    const Level elsewhere =
+        (kind.is_sub_buffer || kind.is_shared) && is_in_order ? Level::Quick : Level::Full;
     add("waits_for_its_list", waits, is_plain ? Level::Smoke : elsewhere, each_of(short_lists));
     add("holds_back_later_commands", "is complete before the commands start that wait for it",
         is_plain ? Level::Smoke : Level::Full, [&, is_in_order](Builder& b, const Queues& queues) {

@@ -124,10 +124,10 @@ void add_migration(Api& api) {
         .fails(CL_INVALID_VALUE, "past_end", second_size(33))
         .but_accepts(second_size(32))
         .fails(CL_INVALID_VALUE, "size_overflows", second_size(-16))
-        .fails(CL_INVALID_VALUE, "not_allocated", {"svm_pointers", [](Builder& b) {
-                                                       return list("const void*",
-                                                                   {allocation(b), b.memory(64)});
-                                                   }});
+        .fails(CL_INVALID_VALUE, "not_allocated",
+               {"svm_pointers", [](Builder& b) {
+                    return list("const void*", {allocation(b), b.memory(64)});
+                }});
 }
 
 // The callback frees nothing, so the scope does, whether the call is refused or not. An event of another

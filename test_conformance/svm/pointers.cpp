@@ -34,7 +34,9 @@ kernel void reverse(uint most, global Node* node) {
 }
 )";
 
-std::string language_option(const Builder& b) { return b.version() < 300 ? "-cl-std=CL2.0" : "-cl-std=CL3.0"; }
+std::string language_option(const Builder& b) {
+    return b.version() < 300 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+}
 
 void launch(Builder& b, const Value& kernel, size_t items) {
     Values arguments = launch_arguments(kernel, items);
@@ -50,7 +52,8 @@ void point(Builder& b, const Value& kernel, unsigned index, const Value& address
 std::vector<const Kind*> claimed_kinds(const Builder& b) {
     need_shared(b, 0);
     std::vector<const Kind*> found;
-    for (const char* name : {"coarse_grained", "fine_grained", "fine_grained_with_atomics", "system_memory"}) {
+    for (const char* name :
+         {"coarse_grained", "fine_grained", "fine_grained_with_atomics", "system_memory"}) {
         if (claims_shared(b, kind_named(name).flags)) found.push_back(&kind_named(name));
     }
     return found;
@@ -72,7 +75,8 @@ void report(Builder& b, const Kind& kind, size_t turn, bool passes_null) {
     Values addresses;
     for (const auto& [bytes, reported_at] :
          {Argument{64, 0}, {16, 64}, {2, seen_at + 3 * sizeof(void*)}, {1, std::nullopt}}) {
-        const Object memory = scene.shared(text("the memory of argument {}", addresses.size() + 1), kind, size);
+        const Object memory =
+            scene.shared(text("the memory of argument {}", addresses.size() + 1), kind, size);
         const size_t offset = turn == 0 ? 0 : turn == 1 ? size - bytes : bytes * b.random.below(size / bytes);
         addresses.push_back(passes_null && !reported_at ? Value() : memory.handle + offset);
         point(b, kernel, addresses.size(), addresses.back());
@@ -297,10 +301,11 @@ void add_pointers(Api& api) {
     const char* function = "clSetKernelArgSVMPointer";
     for (const char* name : {"coarse_grained", "fine_grained", "system_memory"}) {
         const Kind& kind = kind_named(name);
-        api.add(function, name, "interior_pointers",
-                "a global or constant argument may point anywhere into its allocation, and the kernel sees the "
-                "host's address",
-                [&](Builder& b) { repeat_scenario(b, [&](size_t turn) { report(b, kind, turn, false); }); });
+        api.add(
+            function, name, "interior_pointers",
+            "a global or constant argument may point anywhere into its allocation, and the kernel sees the "
+            "host's address",
+            [&](Builder& b) { repeat_scenario(b, [&](size_t turn) { report(b, kind, turn, false); }); });
         add_lists(api, &kind);
     }
     add_lists(api, nullptr);
@@ -309,8 +314,7 @@ void add_pointers(Api& api) {
         .only_warns("the specification does not say whether NULL is a valid value");
     for (const bool clones : {false, true})
         api.add(function, "mixed_kinds", clones ? "in_turn_with_buffers_in_clones" : "in_turn_with_buffers",
-                "an argument holds the pointer or the buffer that it was last given",
-                [=](Builder& b) {
+                "an argument holds the pointer or the buffer that it was last given", [=](Builder& b) {
                     for (int round = 0; round < 2; ++round)
                         repeat_scenario(b, [&](size_t) { change_arguments(b, clones); });
                 });

@@ -46,51 +46,51 @@ Command fill() {
 
 // `prepared` is the mapped address.
 Command map(std::string_view variant, cl_map_flags flags) {
-    return {.function = "clEnqueueSVMMap",
-            .variant = variant,
-            .types = {CL_COMMAND_SVM_MAP},
-            .rule =
-                "shows the range's latest bytes unless it invalidates them, and unmapping keeps what the "
-                "host wrote there",
-            .geometry = Geometry::Range,
-            .target = any_shared,
-            .may_block = true,
-            .prepare = [](Builder&, Use& u) { u.prepared = target_address(u); },
-            .arguments = [=](const Use& u) -> Values {
-                return {u.blocks, flags, u.prepared, u.shape.bytes()};
+    return {
+        .function = "clEnqueueSVMMap",
+        .variant = variant,
+        .types = {CL_COMMAND_SVM_MAP},
+        .rule =
+            "shows the range's latest bytes unless it invalidates them, and unmapping keeps what the "
+            "host wrote there",
+        .geometry = Geometry::Range,
+        .target = any_shared,
+        .may_block = true,
+        .prepare = [](Builder&, Use& u) { u.prepared = target_address(u); },
+        .arguments = [=](const Use& u) -> Values {
+            return {u.blocks, flags, u.prepared, u.shape.bytes()};
+        },
+        .effect =
+            [=](const Use& u) {
+                u.target.storage->is_mapped = true;
+                if (flags == CL_MAP_WRITE_INVALIDATE_REGION)
+                    u.target.write(u.shape.to.origin[0], u.shape.bytes(), std::nullopt);
             },
-            .effect =
-                [=](const Use& u) {
-                    u.target.storage->is_mapped = true;
-                    if (flags == CL_MAP_WRITE_INVALIDATE_REGION)
-                        u.target.write(u.shape.to.origin[0], u.shape.bytes(), std::nullopt);
-                },
-            .conclude =
-                [=](Builder& b, Use& u) {
-                    View(u.target, u.shape.to.origin[0], u.shape.bytes(), u.prepared)
-                        .expect(b, ", in the map");
-                    if (flags != CL_MAP_READ) write_through(b, u, u.prepared);
-                    b.call("clEnqueueSVMUnmap", {b.queue(), u.prepared});
-                    u.target.storage->is_mapped = false;
-                }};
+        .conclude =
+            [=](Builder& b, Use& u) {
+                View(u.target, u.shape.to.origin[0], u.shape.bytes(), u.prepared).expect(b, ", in the map");
+                if (flags != CL_MAP_READ) write_through(b, u, u.prepared);
+                b.call("clEnqueueSVMUnmap", {b.queue(), u.prepared});
+                u.target.storage->is_mapped = false;
+            }};
 }
 
 Command unmap() {
-    return {.function = "clEnqueueSVMUnmap",
-            .types = {CL_COMMAND_SVM_UNMAP},
-            .rule = "gives the device what the host wrote to the mapped range",
-            .geometry = Geometry::Range,
-            .target = any_shared,
-            .prepare =
-                [](Builder& b, Use& u) {
-                    u.prepared = target_address(u);
-                    b.call("clEnqueueSVMMap",
-                           {b.queue(), CL_TRUE, CL_MAP_WRITE, u.prepared, u.shape.bytes()});
-                    write_through(b, u, u.prepared);
-                    u.target.storage->is_mapped = true;
-                },
-            .arguments = [](const Use& u) { return Values{u.prepared}; },
-            .effect = [](const Use& u) { u.target.storage->is_mapped = false; }};
+    return {
+        .function = "clEnqueueSVMUnmap",
+        .types = {CL_COMMAND_SVM_UNMAP},
+        .rule = "gives the device what the host wrote to the mapped range",
+        .geometry = Geometry::Range,
+        .target = any_shared,
+        .prepare =
+            [](Builder& b, Use& u) {
+                u.prepared = target_address(u);
+                b.call("clEnqueueSVMMap", {b.queue(), CL_TRUE, CL_MAP_WRITE, u.prepared, u.shape.bytes()});
+                write_through(b, u, u.prepared);
+                u.target.storage->is_mapped = true;
+            },
+        .arguments = [](const Use& u) { return Values{u.prepared}; },
+        .effect = [](const Use& u) { u.target.storage->is_mapped = false; }};
 }
 
 // A size of 0, or no list of sizes, stands for the whole allocation that an address lies in.
@@ -174,26 +174,26 @@ Command launch(bool is_indirect) {
         b.call("clSetKernelArgSVMPointer", {kernel, 1, table.handle});
         b.call("clSetKernelExecInfo", {kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, size, list("void*", addresses)});
     };
-    return {.function = "clEnqueueNDRangeKernel",
-            .variant = is_indirect ? "through_stored_pointers" : "",
-            .types = {CL_COMMAND_NDRANGE_KERNEL},
-            .rule = "runs the kernel on the latest bytes at the addresses that it had at the call",
-            .geometry = Geometry::Range,
-            .source = {Place::Shared, CL_MEM_WRITE_ONLY | (is_indirect ? system_memory : 0)},
-            .target = {Place::Shared, CL_MEM_READ_ONLY | (is_indirect ? system_memory : 0)},
-            .prepare =
-                [=](Builder& b, Use& u) {
-                    u.prepared = kernel_named(b, is_indirect ? "move_indirectly" : "move");
-                    b.set_argument(u.prepared, 0, "cl_uint", u.shape.bytes());
-                    point_at(b, u.prepared, {source_address(u), target_address(u)});
-                },
-            .arguments =
-                [](const Use& u) { return launch_arguments(u.prepared, 2 + u.shape.bytes() / 1024); },
-            .effect = move_bytes,
-            .spoil =
-                [=](Builder& b, Use& u) {
-                    if (!is_indirect) point_at(b, u.prepared, {target_address(u), source_address(u)});
-                }};
+    return {
+        .function = "clEnqueueNDRangeKernel",
+        .variant = is_indirect ? "through_stored_pointers" : "",
+        .types = {CL_COMMAND_NDRANGE_KERNEL},
+        .rule = "runs the kernel on the latest bytes at the addresses that it had at the call",
+        .geometry = Geometry::Range,
+        .source = {Place::Shared, CL_MEM_WRITE_ONLY | (is_indirect ? system_memory : 0)},
+        .target = {Place::Shared, CL_MEM_READ_ONLY | (is_indirect ? system_memory : 0)},
+        .prepare =
+            [=](Builder& b, Use& u) {
+                u.prepared = kernel_named(b, is_indirect ? "move_indirectly" : "move");
+                b.set_argument(u.prepared, 0, "cl_uint", u.shape.bytes());
+                point_at(b, u.prepared, {source_address(u), target_address(u)});
+            },
+        .arguments = [](const Use& u) { return launch_arguments(u.prepared, 2 + u.shape.bytes() / 1024); },
+        .effect = move_bytes,
+        .spoil =
+            [=](Builder& b, Use& u) {
+                if (!is_indirect) point_at(b, u.prepared, {target_address(u), source_address(u)});
+            }};
 }
 
 }  // namespace
