@@ -61,11 +61,12 @@ PARTLY_COVERED = {
     "test_allocations": ["buffers.clCreateBuffer"],
     "test_events": ["events"],
     "test_profiling": ["events.clGetEventProfilingInfo"],
+    "test_cl_khr_command_buffer": ["command_buffers"],
     "test_compiler": ["builds.cl*Program*"],
     "test_thread_dimensions": ["builds.clEnqueueNDRangeKernel", "work_items"],
 }
 # Their cases are the same on every route, so a row of a whole route leaves them out.
-HOST_SUITES = ["platform", "buffers", "events", "builds", "svm", "image_objects", "images"]
+HOST_SUITES = ["platform", "buffers", "events", "builds", "command_buffers", "svm", "image_objects", "images"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"

@@ -33,6 +33,7 @@ Catalogue standard_catalogue() {
                            add_builds,
                            add_commands,
                            add_svm,
+                           add_command_buffers,
                            add_image_objects,
                            add_images})
         add(catalogue);

@@ -31,6 +31,7 @@ void add_programs(Catalogue& catalogue);
 void add_builds(Catalogue& catalogue);
 void add_events(Catalogue& catalogue);
 void add_buffers(Catalogue& catalogue);
+void add_command_buffers(Catalogue& catalogue);
 void add_commands(Catalogue& catalogue);
 void add_svm(Catalogue& catalogue);
 void add_images(Catalogue& catalogue);

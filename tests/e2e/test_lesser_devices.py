@@ -31,7 +31,8 @@ def test_least_device_is_asked_only_what_it_claims(clcheck, name, skips):
     for case, lack in skips.items():
         assert run.statuses[case] == "Skip" and lack in run.results[case]["reason"]
     suites = {case.split(".")[0] for case, status in run.statuses.items() if status == "Pass"}
-    assert suites >= {case.split(".")[0] for case in run.statuses} - {"svm", "work_group", "sub_group"}
+    lacking = {"command_buffers", "svm", "work_group", "sub_group"}
+    assert suites >= {case.split(".")[0] for case in run.statuses} - lacking
 
 
 def test_layer_notices_what_a_device_would_not_accept(clcheck):
