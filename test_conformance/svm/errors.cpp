@@ -196,7 +196,8 @@ void add_kernel_errors(Api& api) {
         .fails(CL_INVALID_ARG_INDEX, "past_last_argument", {"arg_index", 3})
         .fails(CL_INVALID_ARG_INDEX, "largest_index", {"arg_index", UINT32_MAX})
         .fails({CL_INVALID_ARG_VALUE, CL_INVALID_ARG_INDEX}, "argument_is_no_pointer", {"arg_index", 0})
-        .only_warns("the specification does not say which values are invalid");
+        .only_warns("the specification does not say which values are invalid")
+        .at(Level::Full);
     api.function("clSetKernelExecInfo")
         .without("kernel")
         .valid([](Builder& b) {

@@ -59,19 +59,19 @@ struct Setup {
 
 void count_together(Builder& b, const Kind& kind, bool exchanges) {
     constexpr size_t items = 16;
-    const size_t turns = by_level<size_t>(b.level, 1 << 12, 1 << 15, 1 << 18);
+    const size_t turns = by_level<size_t>(b.level, 1 << 12, 1 << 17, 1 << 19);
     const Setup setup(b, kind, "count", 1);
-    b.set_argument(setup.kernel, 1, "cl_uint", turns);
+    b.set_argument(setup.kernel, 1, "cl_uint", 0);
     b.set_argument(setup.kernel, 2, "cl_uint", exchanges);
     // A driver may compile at the first launch, for longer than the host waits.
     objects::wait_for(b, {setup.start(b, items)});
+    b.set_argument(setup.kernel, 1, "cl_uint", turns);
     const Value event = setup.start(b, items);
     const Value total = load("cl_uint", setup.counters);
-    b.await(total != items * turns || status_of_event(event) <= CL_COMPLETE,
-            "the counter of a flushed kernel");
+    b.await(total != 0 || status_of_event(event) <= CL_COMPLETE, "the counter of a flushed kernel");
     b.repeat(turns, [&](const Value&) { count_on_host(b, setup.counters); });
     objects::wait_for(b, {event});
-    b.expect(total == (2 * items + 1) * turns, "the counter that the host and the kernel have added to");
+    b.expect(total == (items + 1) * turns, "the counter that the host and the kernel have added to");
     setup.scene.check();
 }
 

@@ -233,7 +233,9 @@ void replaced(Builder& b, Scene& scene, const std::vector<const Kind*>& kinds, c
 
 void emptied(Builder& b, Scene& scene, const std::vector<const Kind*>& kinds, const Value& kernel) {
     List(b, scene, kinds, 2).announce(kernel);
-    b.call("clSetKernelExecInfo", {kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr});
+    b.attempt("clSetKernelExecInfo", {kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr},
+              b.version() >= 310 ? Codes()
+                                 : Codes().or_warn({CL_INVALID_VALUE}, "earlier texts allow no empty set"));
     within_argument(b, scene, kinds, kernel);
 }
 
@@ -259,18 +261,18 @@ void repeat_scenario(Builder& b, const std::function<void(size_t)>& body) {
 
 // Without a kind, each allocation has any that the device claims.
 void add_lists(Api& api, const Kind* kind) {
-    const auto add = [&](std::string_view situation, ListCase write) -> HostCase& {
-        return api.add("clSetKernelExecInfo", kind != nullptr ? kind->name : "mixed_kinds", situation,
-                       "a kernel may follow and store pointers into its arguments, into the allocations that "
-                       "were last announced to it, and into shared system memory",
-                       [=](Builder& b) {
-                           repeat_scenario(b, [&](size_t) {
-                               Scene scene(b);
-                               write(b, scene, kind != nullptr ? std::vector{kind} : claimed_kinds(b),
-                                     kernel_named(b, "reverse"));
-                               scene.check();
-                           });
-                       });
+    const auto add = [&](std::string_view situation, ListCase write) {
+        api.add("clSetKernelExecInfo", kind != nullptr ? kind->name : "mixed_kinds", situation,
+                "a kernel may follow and store pointers into its arguments, into the allocations that "
+                "were last announced to it, and into shared system memory",
+                [=](Builder& b) {
+                    repeat_scenario(b, [&](size_t) {
+                        Scene scene(b);
+                        write(b, scene, kind != nullptr ? std::vector{kind} : claimed_kinds(b),
+                              kernel_named(b, "reverse"));
+                        scene.check();
+                    });
+                });
     };
     add("list_across_allocations", across_allocations);
     if (kind == nullptr) return;
@@ -281,7 +283,7 @@ void add_lists(Api& api, const Kind* kind) {
     }
     add("list_replaced", replaced);
     add("list_in_a_clone", in_a_clone);
-    add("list_emptied", emptied).only_warns("earlier texts do not allow an empty set", 310);
+    add("list_emptied", emptied);
 }
 
 }  // namespace
@@ -311,7 +313,8 @@ void add_pointers(Api& api) {
     add_lists(api, nullptr);
     api.add(function, "null_pointer", "seen_by_the_kernel", "a null argument is null in the kernel",
             [](Builder& b) { report(b, kind_named("coarse_grained"), 2, true); })
-        .only_warns("the specification does not say whether NULL is a valid value");
+        .only_warns("the specification does not say whether NULL is a valid value")
+        .at(Level::Full);
     for (const bool clones : {false, true})
         api.add(function, "mixed_kinds", clones ? "in_turn_with_buffers_in_clones" : "in_turn_with_buffers",
                 "an argument holds the pointer or the buffer that it was last given", [=](Builder& b) {
