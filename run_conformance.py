@@ -32,7 +32,10 @@ COVERED = {
     "test_commonfns": ["common"],
     "test_geometrics": ["geometric"],
     "test_atomics": ["atomics.*.*.across_groups", "atomics.atom*.*.buffer"],
+    "test_cl_khr_kernel_clock": ["clocks"],
     "test_workgroups": ["work_group"],
+    "test_pipes": ["pipes"],
+    "test_device_execution": ["device_enqueue"],
     "test_printf": ["printf"],
     "test_computeinfo": ["platform.clGetPlatformInfo", "platform.clGetDeviceInfo"],
     "test_device_partition": ["platform.clCreateSubDevices"],
@@ -66,7 +69,8 @@ PARTLY_COVERED = {
     "test_thread_dimensions": ["builds.clEnqueueNDRangeKernel", "work_items"],
 }
 # Their cases are the same on every route, so a row of a whole route leaves them out.
-HOST_SUITES = ["platform", "buffers", "events", "builds", "command_buffers", "svm", "image_objects", "images"]
+HOST_SUITES = ["platform", "buffers", "events", "builds", "command_buffers", "svm", "pipes", "device_enqueue", "clocks",
+               "image_objects", "images"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"

@@ -8,14 +8,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SUITES = ROOT / "test_conformance"
-# These have cases only for what a device without the feature must answer.
-LATER_AREAS = {"pipe": "pipes"}
 
 
 @dataclass
 class Function:
     name: str
-    area: str
     codes: list[str]
     queries: list[str]
 
@@ -32,8 +29,8 @@ def read_functions() -> list[Function]:
     asked = dict(re.findall(r"(clGet\w+Info),[^)]*?(\w+) param_name",
                             (ROOT / "harness/host/functions.def").read_text("utf-8")))
     inventory = (SUITES / "api_inventory.txt").read_text("utf-8")
-    return [Function(name, area, codes.split(), constants[asked.get(name, "")])
-            for area, listed in re.findall(r"^\[(.*)\]\n([^\[]*)", inventory, re.MULTILINE)
+    return [Function(name, codes.split(), constants[asked.get(name, "")])
+            for listed in re.findall(r"^\[.*\]\n([^\[]*)", inventory, re.MULTILINE)
             for name, codes in re.findall(r"(cl\w+):([A-Z_\s]*)", listed)]
 
 
@@ -60,9 +57,6 @@ def api_coverage(cases: dict[str, set[str]]) -> list[str]:
             rows.append(f"| `{function.name}` | {len(cases[function.name]):,} | {shares[0]} | {shares[1]} |")
         absent = [each for each in [*function.codes, *function.queries] if each not in subjects]
         for subject in absent if subjects or absent else ["*"]:
-            if function.area in LATER_AREAS:
-                left_out[f"clcheck has no suite for {LATER_AREAS[function.area]} yet."][function.name] = []
-                continue
             keys = [(function.name, subject), (function.name, "*"), ("*", subject)]
             reason = next((reasons[key] for key in keys if key in reasons), None)
             if reason is None:

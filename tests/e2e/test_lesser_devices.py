@@ -31,7 +31,7 @@ def test_least_device_is_asked_only_what_it_claims(clcheck, name, skips):
     for case, lack in skips.items():
         assert run.statuses[case] == "Skip" and lack in run.results[case]["reason"]
     suites = {case.split(".")[0] for case, status in run.statuses.items() if status == "Pass"}
-    lacking = {"command_buffers", "svm", "work_group", "sub_group"}
+    lacking = {"command_buffers", "svm", "pipes", "device_enqueue", "clocks", "work_group", "sub_group"}
     assert suites >= {case.split(".")[0] for case in run.statuses} - lacking
 
 

@@ -29,11 +29,11 @@ def test_rows_go_into_one_report_and_a_failure_is_exit_1(clcheck, tmp_path):
 
 
 def test_row_of_the_cts_that_is_not_covered_never_passes(clcheck):
-    plan = "Halves,half/test_half -w\nPipes,pipes\\test_pipes\nOffline,half/test_half --compilation-mode binary\n"
+    plan = "Halves,half/test_half -w\nOpenGL,gl\\test_gl\nOffline,half/test_half --compilation-mode binary\n"
     run = run_plan(clcheck, plan, "--exclude", "vstore*", "--exclude", "vloada_half")
     verdicts = [line.split()[:2] for line in run.stdout.splitlines() if line.startswith("  ")]
-    assert (run.code, verdicts) == (0, [["Halves", "PASSED"], ["Pipes", "NOT"], ["Offline", "NOT"]])
-    nothing = run_plan(clcheck, plan, "Pipes")
+    assert (run.code, verdicts) == (0, [["Halves", "PASSED"], ["OpenGL", "NOT"], ["Offline", "NOT"]])
+    nothing = run_plan(clcheck, plan, "OpenGL")
     assert nothing.code == 2 and "PASSED" not in nothing.stdout
 
 

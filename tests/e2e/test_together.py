@@ -70,4 +70,4 @@ def test_coverage_page_is_current_and_lacks_only_what_it_says(clcheck):
     assert page == (ROOT / "docs/coverage.md").read_text()
     missing = page.split("## Built-ins that are not covered")[1].split("##")[0]
     assert [line.split("|")[1].strip() for line in missing.splitlines() if "`" in line] == [
-        "image-read-and-write-functions", "pipe-functions", "enqueuing-kernels", "kernel-clock-functions"]
+        "image-read-and-write-functions"]
