@@ -51,7 +51,8 @@ kernel void gates(PARAMETERS) {
         for (uint i = 0; i < in[2]; ++i) release_event(events[made]);
     }
     if (made == in[1])
-        accepted(status, enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(1), made, events, NULL, ^{ atomic_add(out, in[0]); }));
+        accepted(status, enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(1), made, events, NULL,
+                                        ^{ atomic_add(out, in[0]); }));
     for (uint each = 0; each < made; ++each) {
         out[1] |= slowly(status, 0);
         out[1] |= atomic_or(out, 0);

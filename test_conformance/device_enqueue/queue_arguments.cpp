@@ -56,7 +56,7 @@ void add_builtins(Catalogue& catalogue) {
             roomy_queue(b);
             b.expect(load("cl_uint", family.run(b, 1)) == 2, "2 for a default queue, once there is one");
         });
-    cases.add("enqueue_kernel", "queue_t", "kernel_argument",
+    cases.add("enqueue_kernel", "queue_t", "given_to_the_parent",
               "a kernel may enqueue to a queue that it is given",
               [](Builder& b) { check_two_queues(b, false); });
     cases.add("enqueue_kernel", "queue_t", "event_of_another_queue",
