@@ -146,6 +146,10 @@ class HostRunner {
         };
         observer_.enter(Phase::Host);
         const std::string unmet = perform(shared, steps, is_last ? own_steps : steps.size());
+        // A command that is refused in the wrong way may be half enqueued.
+        const auto parts = parts_of(result.id);
+        if (!interpreter_.flaws.empty() && parts[1].starts_with("clEnqueue") && parts[2].starts_with("CL_"))
+            distrust_driver();
         result.values = interpreter_.judged;
         result.worst_error = interpreter_.examination.worst_error;
         for (const Flaw& flaw : interpreter_.flaws) {
@@ -179,6 +183,9 @@ class HostRunner {
     bool is_foreseen = true;
 
   private:
+    // A CPU's stray command works in this process's own memory, and another device takes seconds to open.
+    void distrust_driver() { (builder_.capabilities().type == "CPU" ? is_spoilt : is_tainted) = true; }
+
     // Gives the reason of an unmet assumption.
     std::string perform(const Sequence& shared, std::span<const Step> steps, size_t own_steps) {
         interpreter_.flaws.clear();
@@ -216,8 +223,7 @@ class HostRunner {
         if (listing_.empty() && interpreter_.steps_to_first_flaw > 0)
             listing_ = listing_of(steps.first(interpreter_.steps_to_first_flaw));
         is_unsound |= has_stopped && interpreter_.references.has_failed_an_event();
-        // A CPU's stray command works in this process's own memory, and another device takes seconds to open.
-        if (is_unsound) (builder_.capabilities().type == "CPU" ? is_spoilt : is_tainted) = true;
+        if (is_unsound) distrust_driver();
         if (has_stopped && !is_spoilt && !is_unsound) interpreter_.references.release_all();
         return unmet;
     }

@@ -105,3 +105,11 @@ def test_crash_in_the_wake_of_a_failing_case_is_not_charged_to_the_next(clcheck)
                   "per_process": True}
     run = clcheck.run(*PAST_THE_END, faults=[dies_later, takes_all, AS_GPU])
     assert set(run.statuses.values()) == {"Fail"}
+
+
+def test_exit_after_a_wrong_refusal_does_not_change_its_verdict(clcheck):
+    dies_at_exit = {"call": "clEnqueueCopyBuffer", "when": {"code": "CL_INVALID_EVENT_WAIT_LIST"},
+                    "action": "die-at-exit"}
+    spoilers = [dies_at_exit, turning("CL_INVALID_EVENT_WAIT_LIST", "CL_INVALID_VALUE")]
+    assert clcheck.run(NULL_EVENT, "--repro-seconds", 0, faults=[dies_at_exit]).statuses == {NULL_EVENT: "Crash"}
+    assert clcheck.run(NULL_EVENT, "--repro-seconds", 0, faults=spoilers).statuses == {NULL_EVENT: "Fail"}
