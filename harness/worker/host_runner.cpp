@@ -157,10 +157,10 @@ class HostRunner {
                         flaw.call != nullptr);
             result.build_log = flaw.build_log;
         }
-        is_foreseen = std::ranges::all_of(
-            interpreter_.flaws, [&](const Flaw& flaw) { return interpreter_.is_known(flaw.mismatch); });
+        const auto is_known = [&](const Flaw& flaw) { return interpreter_.is_known(flaw.mismatch); };
+        is_foreseen = verdict.is_empty() ||
+                      (!interpreter_.flaws.empty() && std::ranges::all_of(interpreter_.flaws, is_known));
         if (!verdict.is_empty()) {
-            is_foreseen &= !interpreter_.flaws.empty();
             verdict.store_in(result);
             result.picture = interpreter_.examination.picture;
             result.source = listing_;

@@ -7,12 +7,6 @@ namespace {
 constexpr size_t size = 4096;
 constexpr const char* destructor_calls = "the number of calls of the destructor callback";
 
-Callback watch(Builder& b, const Value& object) {
-    Callback destructor = b.callback();
-    b.call("clSetMemObjectDestructorCallback", {object, Callback::function(), destructor.data});
-    return destructor;
-}
-
 // New buffers, which get any storage that was freed too early.
 Values reuse_freed_memory(Builder& b, size_t bytes) {
     return {b.buffer(bytes), b.buffer(bytes), b.buffer(bytes)};

@@ -4,10 +4,6 @@
 namespace clcheck::commands {
 namespace {
 
-using Place = Operand::Place;
-
-constexpr Operand on_host{Place::Host};
-constexpr Operand any_buffer{Place::Buffer};
 constexpr Operand read_by_host{Place::Buffer, host_cannot_read};
 constexpr Operand written_by_host{Place::Buffer, host_cannot_write};
 constexpr Operand read_by_kernel{Place::Buffer, CL_MEM_WRITE_ONLY};

@@ -10,6 +10,15 @@ namespace clcheck::commands {
 using namespace host;
 using namespace model;
 
+using Place = Operand::Place;
+
+inline constexpr Operand on_host{Place::Host};
+inline constexpr Operand any_buffer{Place::Buffer};
+
+inline bool reads(const Command& command, const Kind& kind) {
+    return command.source.takes(kind) && !kind.is_blank;
+}
+
 const std::vector<Command>& buffer_commands();
 const std::vector<Command>& image_commands();
 // The host writes all of the target's mapped range, or a part of it.

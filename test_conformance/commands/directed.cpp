@@ -20,8 +20,6 @@ void perform(Builder& b, const Command& command, Use& use, Timing timing) {
     conclude(b, command, use);
 }
 
-bool reads(const Command& command, const Kind& kind) { return command.source.takes(kind) && !kind.is_blank; }
-
 void add_situations(Api& api, const Command& command, const Kind& kind) {
     for (const Situation& situation : situations_of(command.geometry)) {
         if (situation.name == "megabytes" && command.most_bytes != SIZE_MAX) continue;

@@ -5,10 +5,6 @@
 namespace clcheck::commands {
 namespace {
 
-using Place = Operand::Place;
-
-constexpr Operand on_host{Place::Host};
-constexpr Operand any_buffer{Place::Buffer};
 constexpr Operand any_image{Place::Image};
 constexpr Operand read_by_host{Place::Image, host_cannot_read};
 constexpr Operand written_by_host{Place::Image, host_cannot_write};

@@ -10,8 +10,6 @@ namespace {
 using MakeShapes = std::vector<Shape> (*)(Builder&, const Command&, const Kinds&);
 
 bool is_plain(const Kind& kind) { return kind.name == kind.image_type->name; }
-bool reads(const Command& command, const Kind& kind) { return command.source.takes(kind) && !kind.is_blank; }
-
 void perform_on(Builder& b, const Command& command, const Kinds& kinds, MakeShapes shapes) {
     perform_each(b, command, shapes(b, command, kinds),
                  [&](Builder&, Scene& scene, const Shape& shape, size_t) {

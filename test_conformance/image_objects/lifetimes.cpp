@@ -67,18 +67,12 @@ void write_pitches(Builder& b, const ImageType& type) {
 
 Value small_2d_image(Builder& b) { return create_image(b, small_layout(CL_MEM_OBJECT_IMAGE2D), 0); }
 
-Callback watch(Builder& b, const Value& object) {
-    Callback destructor = b.callback();
-    b.call("clSetMemObjectDestructorCallback", {object, Callback::function(), destructor.data});
-    return destructor;
-}
-
 void write_release_of_backing(Builder& b, const Kind& kind) {
     Scene scene(b);
     const Object image = scene.image("the image", kind, *formats_of(b, kind).front(),
                                      small_layout(kind.image_type->code).extent);
     const Object under = scene.owner_of(image);
-    const Callback destructor = watch(b, under.handle);
+    const Callback destructor = objects::watch(b, under.handle);
     b.release(under.handle);
     b.expect_to_stay(destructor.calls() == 0,
                      "the number of calls of the destructor callback while an image needs the storage");

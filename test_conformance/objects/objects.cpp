@@ -62,6 +62,12 @@ void require_that_failures_spread(Builder& b) {
     });
 }
 
+Callback watch(Builder& b, const Value& object) {
+    Callback destructor = b.callback();
+    b.call("clSetMemObjectDestructorCallback", {object, Callback::function(), destructor.data});
+    return destructor;
+}
+
 void expect_no_leak(Builder& b, int64_t turns, int64_t tolerated_bytes_a_turn,
                     const std::function<void()>& turn) {
     constexpr int rounds = 4;

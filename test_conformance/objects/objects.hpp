@@ -34,6 +34,9 @@ Value failed_event(Builder& b);
 // would hang otherwise.
 void require_that_failures_spread(Builder& b);
 
+// Gives a memory object a destructor callback.
+Callback watch(Builder& b, const Value& object);
+
 // Runs `turn` so many times in each of a few rounds. Pools and caches fill up, but a leak makes the process
 // grow in every round.
 void expect_no_leak(Builder& b, int64_t turns, int64_t tolerated_bytes_a_turn,

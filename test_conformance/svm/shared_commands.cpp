@@ -4,9 +4,6 @@
 namespace clcheck::svm {
 namespace {
 
-using Place = Operand::Place;
-
-constexpr Operand on_host{Place::Host};
 constexpr Operand any_shared{Place::Shared};
 constexpr Operand allocated{Place::Shared, system_memory};
 
