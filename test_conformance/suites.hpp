@@ -38,6 +38,7 @@ void add_command_buffers(Catalogue& catalogue);
 void add_commands(Catalogue& catalogue);
 void add_svm(Catalogue& catalogue);
 void add_images(Catalogue& catalogue);
+void add_sequences(Catalogue& catalogue);
 void add_image_objects(Catalogue& catalogue);
 void add_platform(Catalogue& catalogue);
 

@@ -65,6 +65,8 @@ struct Context {
     Level level;
     uint64_t seed;
     Focus focus{};
+    // Regular expressions for the commands that a generated sequence is to steer around.
+    std::span<const std::string> avoided{};
 };
 
 // Runs and judges trials on a built program.
@@ -141,6 +143,8 @@ class Group {
     bool is_fuzzed = false;
     // Its cases are sequences of API calls, and share no program.
     bool is_host = false;
+    // Its cases heed Context::avoided.
+    bool is_steered = false;
     // Its cases need a worker whose driver has its kernel cache switched on.
     bool needs_driver_cache = false;
 };

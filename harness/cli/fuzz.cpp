@@ -10,14 +10,26 @@
 
 namespace clcheck {
 
-ExitCode fuzz_command(CommandLine command, const Catalogue& catalogue, bool has_seed) {
-    for (const auto& group : catalogue.groups()) {
-        for (const Case& each : group->cases) {
-            if (group->is_fuzzed && each.level == Level::Full) command.run.selectors.push_back(each.id);
-        }
+namespace {
+
+// The selected cases that follow the seed.
+std::vector<std::string> fuzzed_ids(CommandLine command, const Catalogue& catalogue) {
+    std::vector<std::string> ids;
+    for (const CaseRef place : selected_cases(command, CaseIndex(catalogue))) {
+        if (catalogue.group(place.group).is_fuzzed && catalogue[place].level == Level::Full)
+            ids.push_back(catalogue[place].id);
     }
-    if (command.run.selectors.empty()) throw UserError("this clcheck has no random programs");
+    if (ids.empty())
+        throw UserError("no selected case is a random program or sequence that follows the seed");
+    return ids;
+}
+
+}  // namespace
+
+ExitCode fuzz_command(CommandLine command, const Catalogue& catalogue, bool has_seed) {
     command.run.level = Level::Full;
+    command.run.selectors = fuzzed_ids(command, catalogue);
+    command.run.exclusions.clear();
     const uint64_t first_seed =
         has_seed ? command.run.seed : static_cast<uint64_t>(std::time(nullptr)) * 1000;
     std::vector<std::string> failures;

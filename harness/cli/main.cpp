@@ -54,10 +54,15 @@ void add_list(CLI::App& app, const std::string& name, std::vector<std::string>& 
     app.add_option(name, values, description)->type_name(type)->allow_extra_args(false)->check(is_not_empty);
 }
 
-void add_selection_options(CLI::App& app, CommandLine& command) {
-    RunOptions& run = command.run;
+void add_selectors(CLI::App& app, RunOptions& run) {
     app.add_option("selector", run.selectors, "Consecutive parts of case ids, with * and ?; none means all")
         ->type_name("");
+    add_list(app, "--exclude", run.exclusions, "SELECTOR", "Leave out what a selector matches");
+}
+
+void add_selection_options(CLI::App& app, CommandLine& command) {
+    RunOptions& run = command.run;
+    add_selectors(app, run);
     const auto set_level = [&run](const std::string& name) { run.level = level_named(name); };
     app.add_option_function<std::string>("--level", set_level, "How much to test (quick)")
         ->transform(
@@ -68,7 +73,6 @@ void add_selection_options(CLI::App& app, CommandLine& command) {
         ->transform(whole_number(1, 1000000));
     add_list(app, "--caselist", command.caselists, "FILE",
              "Also select the ids or selectors in a file, one a line");
-    add_list(app, "--exclude", run.exclusions, "SELECTOR", "Leave out what a selector matches");
     const auto set_shard = [&run](const std::string& written) {
         std::vector<std::string> numbers;
         for (const std::string_view part : split(written, '/')) numbers.emplace_back(trim(part));
@@ -180,6 +184,7 @@ void add_fuzz_options(CLI::App& app, CommandLine& command) {
         ->type_name("N")
         ->check(duration("minutes"))
         ->required();
+    add_selectors(app, command.run);
     add_device_options(app, command);
     app.get_option("--seed")->description("The first seed (from the clock)");
     add_list(app, "--known", command.run.gate.known, "PATH", "Known bugs of drivers");
@@ -268,7 +273,7 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     app.require_subcommand(1);
     CLI::App& run = *app.add_subcommand("run", "Run cases; the default command");
     add_run_options(run, command);
-    CLI::App& fuzz = *app.add_subcommand("fuzz", "Run random programs with new seeds");
+    CLI::App& fuzz = *app.add_subcommand("fuzz", "Run random programs and sequences with new seeds");
     add_fuzz_options(fuzz, command);
     CLI::App& list = *app.add_subcommand("list", "Print case ids; needs no driver");
     add_selection_options(list, command);

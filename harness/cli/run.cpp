@@ -64,6 +64,7 @@ class Run {
         Pool pool(workers(), [&] { return make_worker(environment.icd()); });
         const Inventory inventory = pool.inventory();
         start(inventory.devices[inventory.chosen]);
+        pool.steer_around(gate_.known().avoided());
 
         Inquest inquest(catalogue_, stand_ins_among(shards_cases_, catalogue_, run_.record.device, gate_));
         const PackRunner runner(catalogue_, run_.record, gate_,

@@ -69,6 +69,14 @@ std::vector<Symptom> KnownBugList::known_mismatches(std::string_view id) const {
     return symptoms;
 }
 
+std::vector<std::string> KnownBugList::avoided() const {
+    std::vector<std::string> expressions;
+    for (const KnownBug* bug : own_bugs_) {
+        if (!bug->avoided.empty()) expressions.push_back(bug->avoided);
+    }
+    return expressions;
+}
+
 // A run that had other entries, or none, cannot have shown these all its wrong values.
 std::string KnownBugList::unseen_values(const Result& result, const KnownBug& cause) const {
     const size_t stored = result.mismatches.size() + result.further_mismatches.size();

@@ -20,6 +20,8 @@ class KnownBugList {
     bool expects_trouble(std::string_view id) const;
     // As Request::known_mismatches has it, or empty.
     std::vector<Symptom> known_mismatches(std::string_view id) const;
+    // As Request::avoided has it.
+    std::vector<std::string> avoided() const;
     // Makes a failure that the entries explain an ExpectedFail, and sets the note.
     void apply(Result& result) const;
 

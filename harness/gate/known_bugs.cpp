@@ -65,10 +65,28 @@ VersionRange range_in(const Json& object) {
 }
 
 void read_entry(const Json& entry, KnownBug& bug) {
-    refuse_other_keys(entry, {"cases", "statuses", "reason", "link", "routes", "std", "evidence", "reduced",
-                              "max_ulps", "builds", "device", "since", "until", "lanes", "errors",
-                              "max_absolute_error", "max_relative_error", "reduced_evidence"});
-    for (const Json& selector : entry.at("cases")) bug.cases.emplace_back(selector.get<std::string>());
+    refuse_other_keys(entry, {"cases",
+                              "statuses",
+                              "reason",
+                              "link",
+                              "routes",
+                              "std",
+                              "evidence",
+                              "reduced",
+                              "max_ulps",
+                              "builds",
+                              "device",
+                              "since",
+                              "until",
+                              "lanes",
+                              "errors",
+                              "max_absolute_error",
+                              "max_relative_error",
+                              "reduced_evidence",
+                              "sequence",
+                              "avoid"});
+    for (const Json& selector : entry.value("cases", Json::array()))
+        bug.cases.emplace_back(selector.get<std::string>());
     for (const Json& name : entry.at("statuses")) {
         const std::optional<Status> status = status_named(trim(name.get<std::string>()));
         if (!status || !(is_fault(*status) || status == Status::Flake)) {
@@ -76,7 +94,9 @@ void read_entry(const Json& entry, KnownBug& bug) {
         }
         bug.statuses.push_back(*status);
     }
-    if (bug.cases.empty() || bug.statuses.empty()) throw UserError("it needs a case and a status");
+    const bool is_found_by_its_code = entry.contains("reduced") || entry.contains("sequence");
+    if ((bug.cases.empty() && !is_found_by_its_code) || bug.statuses.empty())
+        throw UserError("it needs a case and a status");
     bug.reason = words_at(entry, "reason");
     bug.link = entry.value("link", "");
     bug.routes = names_at(entry, "routes", route_names);
@@ -89,6 +109,8 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.errors = pattern_at(entry, "errors");
     bug.reduced_shows = SymptomTest({expression_at(entry, "reduced_evidence")});
     bug.reduced = pattern_at(entry, "reduced");
+    bug.sequence = pattern_at(entry, "sequence");
+    bug.avoided = expression_at(entry, "avoid");
     bug.stops_builds = !entry.value("builds", true);
 }
 
@@ -147,7 +169,11 @@ bool KnownBug::could_explain(const Result& result) const {
 }
 
 bool KnownBug::explains_reduced_program(const Result& result) const {
-    if (std::ranges::count(statuses, result.outcome) == 0 || !reduced || !reduced->matches(result.source))
+    // Nearly anything is found in a long outline.
+    constexpr ptrdiff_t most_lines = 24;
+    if (result.is_host_case && std::ranges::count(result.source, '\n') > most_lines) return false;
+    const std::optional<Patterns>& code = result.is_host_case ? sequence : reduced;
+    if (std::ranges::count(statuses, result.outcome) == 0 || !code || !code->matches(result.source))
         return false;
     if (result.mismatches.empty()) return reduced_shows.explains(told_by(result));
     return std::ranges::all_of(result.mismatches,

@@ -31,7 +31,11 @@ struct KnownBug {
     bool stops_builds = false;
     // It is also the bug of any random program that is reduced to such code.
     std::optional<Patterns> reduced;
+    // Likewise for the outline of a generated sequence.
+    std::optional<Patterns> sequence;
     SymptomTest reduced_shows;
+    // Empty, or an expression for the lines of an outline that sequences steer around.
+    std::string avoided;
 
     bool is_in(const Capabilities& device) const;
     // Of a case that the entry names, whatever its mismatches are.

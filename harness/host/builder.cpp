@@ -82,6 +82,7 @@ Value Builder::use_own_context(const Value& made) {
     Value own = made.is_null() ? call("clCreateContext", {nullptr, 1, list({device_})}) : made;
     scopes_.back().context = own;
     scopes_.back().queue = {};
+    scopes_.back().programs.clear();
     return own;
 }
 
@@ -121,9 +122,9 @@ Value Builder::program(const std::string& source, const std::string& options) {
         call("clBuildProgram", {made, 0, nullptr, options});
         return made;
     };
-    if (!scopes_.back().context.is_null()) return build();
-    Value& kept = programs_[{source, options}];
-    if (kept.is_null()) kept = shared(build);
+    const bool is_shared = scopes_.back().context.is_null();
+    Value& kept = (is_shared ? programs_ : scopes_.back().programs)[{source, options}];
+    if (kept.is_null()) kept = is_shared ? shared(build) : build();
     return kept;
 }
 
@@ -168,6 +169,12 @@ Value Builder::noise(size_t size, Allocate::Placement placement) {
 }
 
 Content Builder::new_noise() { return {static_cast<uint32_t>(random.below(100000))}; }
+
+Bytes Builder::random_bytes(size_t size) {
+    Bytes bytes(size);
+    for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random.bits());
+    return bytes;
+}
 
 const Builder::Noisy* Builder::noisy(const Value& made) const {
     for (const Scope& scope : scopes_) {
@@ -248,7 +255,9 @@ void Builder::expect_nothing_changed() {
     }
 }
 
-void Builder::open_scope() { scopes_.push_back({scopes_.back().context, scopes_.back().queue}); }
+void Builder::open_scope() {
+    scopes_.push_back({scopes_.back().context, scopes_.back().queue, scopes_.back().programs});
+}
 
 void Builder::close_scope() {
     tidy_up();
@@ -285,6 +294,19 @@ void Builder::when(const Value& condition, const std::function<void()>& body) {
     steps() = std::move(before);
 }
 
+void Builder::threads(size_t count, const std::function<void(size_t)>& body) {
+    Sequence before = std::exchange(steps(), {});
+    Threads all;
+    for (size_t thread = 0; thread < count; ++thread) {
+        scope([&] { body(thread); });
+        all.bodies.push_back(std::exchange(steps(), {}));
+    }
+    before.emplace_back(std::move(all));
+    steps() = std::move(before);
+}
+
+void Builder::remark(std::string words) { steps().emplace_back(Remark{std::move(words)}); }
+
 Value Builder::shared(const std::function<Value()>& body) {
     const bool was_sharing = std::exchange(is_sharing_, true);
     // What is shared draws nothing from the stream of the case that happens to be first.
@@ -302,10 +324,15 @@ void Builder::write_case(const std::string& id, const Context& context,
     level = context.level;
     focus_ = context.focus.steps;
     items = context.focus.items;
+    cuts = context.focus.cuts;
+    avoided = context.avoided;
+    caveat.clear();
     scenarios_ = 0;
     random = Random(seed_, id);
     scope([&] { write(*this); });
     overwrites_arguments = false;
+    cuts = {};
+    avoided = {};
 }
 
 Sequence Builder::take_shared() { return std::exchange(shared_steps_, {}); }

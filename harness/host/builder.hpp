@@ -71,6 +71,11 @@ class Builder {
     Level level = Level::Quick;
     // Which of a scenario's inputs to use, where it has many. A reproducer is cut down to a few.
     Window items;
+    // Those of the Focus and of the Context.
+    std::span<const uint32_t> cuts;
+    std::span<const std::string> avoided;
+    // What a case that passes has to say all the same.
+    std::string caveat;
     // Each scenario of each case has a stream of its own.
     Random random{0, ""};
 
@@ -133,6 +138,7 @@ class Builder {
     // It holds new noise, which `content_of` gives.
     Value noise(size_t size, Allocate::Placement placement = Allocate::Placement::Anywhere);
     Content new_noise();
+    Bytes random_bytes(size_t size);
     // What `buffer` or `noise` put there, and how many bytes; 0 for anything else.
     Content content_of(const Value& made) const;
     size_t size_of(const Value& made) const;
@@ -170,6 +176,10 @@ class Builder {
     // The body is a scope.
     void repeat(const Value& count, const std::function<void(const Value& index)>& body);
     void when(const Value& condition, const std::function<void()>& body);
+    // Each thread is a scope.
+    void threads(size_t count, const std::function<void(size_t thread)>& body);
+    // A case with remarks shows them in place of its calls.
+    void remark(std::string words);
     // What the body makes lasts until `end`, and its steps come before the others that are not yet taken.
     Value shared(const std::function<Value()>& body);
 
@@ -206,10 +216,14 @@ class Builder {
         Content content;
         cl_mem_flags flags;
     };
+    // By source and options.
+    using Programs = std::map<std::pair<std::string, std::string>, Value>;
     struct Scope {
         // Null while it is the shared one.
         Value context;
         Value queue;
+        // Of a context of its own.
+        Programs programs{};
         std::vector<Owned> owned{};
         Values open_events{};
         std::vector<Mapping> mappings{};
@@ -234,7 +248,7 @@ class Builder {
     Value shared_context_;
     Value other_context_;
     Values device_queues_;
-    std::map<std::pair<std::string, std::string>, Value> programs_;
+    Programs programs_;
     // The first holds what is shared.
     std::vector<Scope> scopes_;
     bool is_sharing_ = false;

@@ -105,9 +105,15 @@ struct Scenario {
     size_t index;
 };
 
+// A line of a generated sequence's outline. It does nothing.
+struct Remark {
+    std::string words;
+};
+
 struct Repeat;
-using Step =
-    std::variant<Call, Assign, Allocate, Store, Expect, ExpectBytes, ExpectResults, Scenario, Repeat>;
+struct Threads;
+using Step = std::variant<Call, Assign, Allocate, Store, Expect, ExpectBytes, ExpectResults, Scenario, Repeat,
+                          Remark, Threads>;
 using Sequence = std::vector<Step>;
 
 // For the entries of a driver's answer, and for leaks. A condition counts as 0 or 1.
@@ -115,6 +121,12 @@ struct Repeat {
     Value index;
     Value count;
     Sequence body;
+};
+
+// The bodies run at once, each on a host thread of its own, and the step ends with the last of them. A body
+// gets a copy of the variables.
+struct Threads {
+    std::vector<Sequence> bodies;
 };
 
 }  // namespace clcheck::host

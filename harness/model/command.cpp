@@ -67,7 +67,7 @@ void enqueue(Builder& b, const Command& command, Use& use, const Enqueuing& how)
     arguments.insert(arguments.begin(), how.queue);
     arguments.insert(arguments.end(), {how.waits.size(), how.waits.empty() ? Value() : list(how.waits),
                                        how.wants_event ? address_of(use.event) : Value()});
-    const bool overwrote = std::exchange(b.overwrites_arguments, true);
+    const bool overwrote = std::exchange(b.overwrites_arguments, how.overwrites);
     if (how.codes.is_success()) {
         use.result = b.call(command.function, arguments);
     } else {
@@ -77,6 +77,7 @@ void enqueue(Builder& b, const Command& command, Use& use, const Enqueuing& how)
     }
     b.overwrites_arguments = overwrote;
     if (command.effect) command.effect(use);
+    if (!how.overwrites) return;
     if (command.spoil) command.spoil(b, use);
     if (use.blocks && use.source.is_on_host) {
         const Content noise = b.new_noise();

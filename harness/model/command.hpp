@@ -55,6 +55,7 @@ struct Command {
     bool may_block = false;
     // A driver may do nothing for it, and so need not keep its objects.
     bool is_hint = false;
+    bool prepare_blocks = false;
     // Its event need not have a type or profiling times before this version.
     int has_full_event_since = 0;
     // It takes too long for more.
@@ -63,7 +64,7 @@ struct Command {
     // What the device must have and has not, or nothing.
     std::function<std::string(const host::Builder&)> lacks{};
 
-    // Comes before any user event is open, so it may block.
+    // If it blocks, it comes while no user event is open.
     Step prepare{};
     // Those between the queue and the wait list.
     std::function<host::Values(const Use&)> arguments;
@@ -90,6 +91,8 @@ struct Enqueuing {
     host::Values waits{};
     bool wants_event = true;
     host::Codes codes{};
+    // Without it, what the call must have captured is left alone, which makes for a shorter reproducer.
+    bool overwrites = true;
 };
 
 // Makes the call, overwrites all that it must have captured, and applies its effect to the model. So commands

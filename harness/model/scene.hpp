@@ -132,6 +132,8 @@ class Scene {
     Object image(const std::string& name, const Kind& kind, const images::ImageFormat& format,
                  const Triple& extent);
     Object shared(const std::string& name, const Kind& kind, size_t size);
+    // All that were made, host memory too.
+    const std::vector<Object>& objects() const { return objects_; }
     // The object that was made first of those that share its storage.
     Object owner_of(const Object& buffer) const;
     // It has noise on both sides, or else before it and an inaccessible page after it.

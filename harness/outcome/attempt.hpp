@@ -58,6 +58,8 @@ struct Request {
     std::map<uint32_t, std::vector<Symptom>> known_mismatches{};
     // What the same process has run before. A reproducer starts with that work.
     std::vector<Pack> earlier{};
+    // As Context has it.
+    std::vector<std::string> avoided{};
     // For the supervisor: whether this hang is expected, and so not worth a whole time-out. It may be empty.
     std::function<bool(const Trouble&)> accepts_hang{};
     // For the supervisor too. With earlier work, Any means New.

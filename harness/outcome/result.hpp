@@ -54,6 +54,8 @@ constexpr std::string_view unwritten_remark = ", as before the launch";
 constexpr std::string_view guard_byte = "guard byte";
 // How the reason of a Fail starts, before the number of places.
 constexpr std::string_view wrote_outside = "wrote outside its results in ";
+// In the cause of a reduced sequence, it follows the signature and precedes the functions that are left.
+constexpr std::string_view caused_by = ", after ";
 // The error of a value that has none to measure, such as a NaN. JSON has no infinity.
 constexpr double immeasurable = 1e30;
 

@@ -26,6 +26,7 @@ constexpr std::string_view heading =
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <regex.h>
 #include <signal.h>
 #include <stdint.h>
@@ -79,6 +80,19 @@ std::string helpers_for(const std::string& code) {
     return helpers;
 }
 
+// Replaces the body of each function for threads by the function's name, and gives the functions.
+std::string take_thread_functions(std::string& body) {
+    std::string functions;
+    for (size_t count = 0, begin = 0; (begin = body.find(threads_begin)) != std::string::npos; ++count) {
+        const size_t first = begin + threads_begin.size();
+        const size_t end = body.find(threads_end, first);
+        functions += text("static void threads{}(size_t thread, const intptr_t* given) {{{}\n}}\n\n", count,
+                          body.substr(first, body.rfind('\n', end) - first));
+        body.replace(begin, end + threads_end.size() - begin, text("threads{}", count));
+    }
+    return functions;
+}
+
 }  // namespace
 
 std::string c_program(const Capabilities& device, const std::vector<std::string>& blocks,
@@ -88,10 +102,12 @@ std::string c_program(const Capabilities& device, const std::vector<std::string>
     for (const std::string& block : blocks) body += text("{{\n{}}}\n", indent(block, "    "));
     opened.end();
     body += c_statements(opened.take());
-    const std::string code = text(
-        "static void run_case(void) {{\n{}}}\n\nint main(int argc, char** argv) {{\n"
-        "    return watch(run_case, argc > 1 ? argv[1] : {}, argc > 1, {});\n}}\n",
-        indent(body, "    "), c_string(device.name), deadline_seconds);
+    const std::string functions = take_thread_functions(body);
+    const std::string code =
+        functions + text(
+                        "static void run_case(void) {{\n{}}}\n\nint main(int argc, char** argv) {{\n"
+                        "    return watch(run_case, argc > 1 ? argv[1] : {}, argc > 1, {});\n}}\n",
+                        indent(body, "    "), c_string(device.name), deadline_seconds);
     return text("{}{}\n{}{}", heading, host::newer_constants_in(code), helpers_for(code), code);
 }
 

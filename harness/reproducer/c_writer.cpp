@@ -1,5 +1,8 @@
 #include "harness/reproducer/c_writer.hpp"
 
+#include <map>
+#include <set>
+
 #include "harness/base/text.hpp"
 #include "harness/host/examiner.hpp"
 
@@ -229,6 +232,82 @@ std::string lines_of(const Repeat& step) {
                                                   : text("for (int64_t {0} = 0, end = {1}; {0} < end; ++{0})",
                                                          step.index->name, count);
     return text("{} {{\n{}}}\n", head, indent(c_statements(step.body), "    "));
+}
+
+std::string lines_of(const Remark& step) { return text("\n/* {} */\n", step.words); }
+
+// The lines that a thread starts with, which copy the variables that it does not declare itself.
+class Captures {
+  public:
+    void add(const Sequence& steps) {
+        for (const Step& step : steps) std::visit([this](const auto& each) { add_step(each); }, step);
+    }
+
+    std::string declarations() const {
+        std::string lines;
+        size_t place = 0;
+        for (const auto& [number, variable] : outer_)
+            lines += text("{0} {1} = ({0})given[{2}];\n", variable->type, variable->name, place++);
+        return lines;
+    }
+
+    std::string values() const {
+        std::string all;
+        for (const auto& [number, variable] : outer_) all += text("(intptr_t){}, ", variable->name);
+        return all + "0";
+    }
+
+  private:
+    void use(const Values& values) {
+        for (const Value& value : values) {
+            if (value->kind == Kind::Variable && !own_.contains(value->number))
+                outer_.emplace(value->number, value);
+            use(value->operands);
+        }
+    }
+    void declare(const Value& variable) {
+        if (!variable.is_null()) own_.insert(variable->number);
+    }
+
+    void add_step(const Call& step) {
+        use(step.arguments);
+        declare(step.result);
+        declare(step.code);
+    }
+    void add_step(const Assign& step) {
+        if (step.declares) declare(step.target);
+        use({step.target, step.value});
+    }
+    void add_step(const Allocate& step) {
+        declare(step.variable);
+        use({step.size});
+    }
+    void add_step(const Store& step) { use({step.address, step.size}); }
+    void add_step(const Expect& step) { use({step.condition}); }
+    void add_step(const ExpectBytes& step) { use({step.address, step.size}); }
+    void add_step(const ExpectResults& step) { use({step.address}); }
+    void add_step(const Scenario& /*step*/) {}
+    void add_step(const Remark& /*step*/) {}
+    void add_step(const Repeat& step) {
+        declare(step.index);
+        use({step.count});
+        add(step.body);
+    }
+    static void add_step(const Threads& /*step*/) { throw std::logic_error("a thread starts no threads"); }
+
+    std::set<int64_t> own_;
+    std::map<int64_t, Value> outer_;
+};
+
+std::string lines_of(const Threads& step) {
+    Captures captures;
+    std::string cases;
+    for (size_t each = 0; each < step.bodies.size(); ++each) {
+        captures.add(step.bodies[each]);
+        cases += text("if (thread == {}) {{\n{}}}\n", each, indent(c_statements(step.bodies[each]), "    "));
+    }
+    return text("run_threads({}, (intptr_t[]){{{}}}, {}\ncl_int code;\n{}{}{});\n", step.bodies.size(),
+                captures.values(), threads_begin, captures.declarations(), cases, threads_end);
 }
 
 }  // namespace

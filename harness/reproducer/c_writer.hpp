@@ -6,6 +6,10 @@
 
 namespace clcheck {
 
+// Among statements, these enclose the body of a function for threads, which C wants elsewhere.
+constexpr std::string_view threads_begin = "/*<threads>*/";
+constexpr std::string_view threads_end = "/*</threads>*/";
+
 // Bytes as a string literal.
 std::string c_string(std::string_view bytes);
 std::string c_bytes(std::span<const uint8_t> bytes);

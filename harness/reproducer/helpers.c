@@ -107,6 +107,34 @@ static void expect_bits(const char* results, size_t first, unsigned bits, size_t
     printf("\n");
 }
 
+struct thread_work {
+    void (*body)(size_t, const intptr_t*);
+    size_t index;
+    const intptr_t* given;
+    pthread_barrier_t* start;
+    pthread_t thread;
+};
+
+static void* work_on_thread(void* data) {
+    const struct thread_work* work = data;
+    pthread_barrier_wait(work->start);
+    work->body(work->index, work->given);
+    return NULL;
+}
+
+static void run_threads(size_t count, const intptr_t* given, void (*body)(size_t, const intptr_t*)) {
+    struct thread_work* works = (struct thread_work*)new_memory(count * sizeof *works);
+    pthread_barrier_t start;
+    pthread_barrier_init(&start, NULL, (unsigned)count);
+    for (size_t each = 0; each < count; ++each) {
+        works[each] = (struct thread_work){.body = body, .index = each, .given = given, .start = &start};
+        assume(pthread_create(&works[each].thread, NULL, work_on_thread, &works[each]) == 0, "needs threads");
+    }
+    for (size_t each = 0; each < count; ++each) pthread_join(works[each].thread, NULL);
+    pthread_barrier_destroy(&start);
+    free(works);
+}
+
 /* Some drivers finish a build only here. */
 static void create_kernels(cl_program program) {
     size_t size = 0;

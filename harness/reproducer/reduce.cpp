@@ -61,13 +61,18 @@ bool shows(const Result& failure, const Attempt& attempt, size_t place) {
     if (failure.phase.empty()) {
         if (place >= attempt.results.size()) return false;
         const Result& result = attempt.results[place];
-        return result.outcome == failure.outcome && (!failure.is_host_case || result.cause == failure.cause);
+        const bool has_signature =
+            result.cause == failure.cause || failure.cause.starts_with(result.cause + std::string(caused_by));
+        return result.outcome == failure.outcome && (!failure.is_host_case || has_signature);
     }
     if (!attempt.trouble) return false;
     const Trouble& trouble = *attempt.trouble;
     // The cause of a host case names the call, if the case ran alone.
     const bool names_call = failure.is_host_case && failure.cause.find(" at cl") != std::string::npos;
-    if (names_call && !trouble.call.empty() &&
+    // Which call meets a hang, or the death of a driver's thread, changes as a sequence is cut.
+    const bool is_by_chance = failure.cause.find(caused_by) != std::string::npos &&
+                              (trouble.is_on_drivers_thread || trouble.kind == Trouble::Kind::Timeout);
+    if (names_call && !is_by_chance && !trouble.call.empty() &&
         failure.cause.find(" at " + trouble.call + " ") == std::string::npos)
         return false;
     const bool may_be_late = trouble.is_on_drivers_thread && trouble.signal == failure.signal;

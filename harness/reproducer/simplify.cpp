@@ -1,5 +1,7 @@
 #include "harness/reproducer/simplify.hpp"
 
+#include <re2/re2.h>
+
 #include <utility>
 
 #include "harness/base/stopwatch.hpp"
@@ -7,6 +9,22 @@
 #include "harness/reproducer/reduce.hpp"
 
 namespace clcheck {
+namespace {
+
+// Sequences that are reduced to the same functions are reported together.
+std::string with_functions_left(const std::string& signature, const std::string& outline) {
+    static const RE2 command(R"((?m)^\d+: (\w+))");
+    std::set<std::string> functions;
+    re2::StringPiece rest(outline);
+    for (std::string name; RE2::FindAndConsume(&rest, command, &name);) functions.insert(name);
+    constexpr size_t most_named = 4;
+    return text("{}{}{}", signature, caused_by,
+                functions.empty() || functions.size() > most_named
+                    ? "a sequence of commands"
+                    : join(std::vector(functions.begin(), functions.end()), ", "));
+}
+
+}  // namespace
 
 void simplify(Result& failure, Request alone, const Catalogue& catalogue, const Capabilities& device,
               const std::function<Attempt(const Request&)>& run, double seconds) {
@@ -16,9 +34,11 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
         return group.next_cut(member, {device, alone.level, alone.seed, alone.focus}, tried);
     };
     if (!next_cut({})) return;
-    if (!failure.is_host_case)
-        failure.cause =
-            text("{} {}", failure.id, failure.phase.empty() ? "gives wrong results" : failure.reason);
+    const std::string signature = failure.phase.empty() ? failure.cause : failure.reason;
+    failure.cause =
+        failure.is_host_case
+            ? with_functions_left(signature, failure.source)
+            : text("{} {}", failure.id, failure.phase.empty() ? "gives wrong results" : failure.reason);
     alone.process = process_for(failure);
     const Stopwatch watch;
     std::set<uint32_t> tried;
@@ -39,6 +59,7 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
         alone = smaller;
         failure.cuts = alone.focus.cuts;
         failure.source = attempt.source;
+        if (failure.is_host_case) failure.cause = with_functions_left(signature, failure.source);
         if (attempt.trouble) continue;
         const Result& result = attempt.results.front();
         failure.mismatches = result.mismatches;

@@ -175,6 +175,8 @@ void PackRunner::annotate(Result& result, CaseRef place) const {
     const bool was_alone = result.pack.find_first_of(",-") == std::string::npos;
     result.rerun = text("{} {}{}", command_, result.id, was_alone ? "" : " --pack-with " + result.pack);
     for (const std::string& pack : result.earlier) result.rerun += " --after " + pack;
+    if (!catalogue_.group(place.group).is_steered || gate_.known().avoided().empty()) return;
+    for (const std::string& path : options_.gate.known) result.rerun += " --known " + shell_quote(path);
 }
 
 std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
@@ -210,10 +212,14 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         conclude(result, {pack.group, pack.members[index]});
         gate_.apply(result);
         if (!passes_gate(result.status) && is_fault(result.outcome) && result.earlier.empty()) {
+            // A hang of a few commands needs no long wait, and its reproducer gets the whole time-out.
+            constexpr double seconds_for_a_sequence = 2;
+            const double timeout = result.is_host_case && result.outcome == Status::Timeout
+                                       ? std::min(options_.timeout, seconds_for_a_sequence)
+                                       : options_.timeout;
             simplify(
                 result, {{pack.group, {pack.members[index]}}, options_.level, options_.seed}, catalogue_,
-                device_,
-                [&](const Request& request) { return seat.attempt(request, options_.timeout, Company::Any); },
+                device_, [&](const Request& request) { return seat.attempt(request, timeout, Company::Any); },
                 options_.repro_seconds);
             gate_.apply(result);
         }

@@ -16,7 +16,8 @@ constexpr size_t starting_together = 2;
 
 }  // namespace
 
-Attempt Pool::Seat::attempt(const Request& request, double timeout, Company company) {
+Attempt Pool::Seat::attempt(Request request, double timeout, Company company) {
+    request.avoided = pool_.avoided_;
     std::unique_lock turn(pool_.turnstile_);
     if (company == Company::Alone) {
         const std::unique_lock alone(pool_.machine_);

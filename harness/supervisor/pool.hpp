@@ -18,7 +18,7 @@ class Pool {
     class Seat {
       public:
         Seat(Pool& pool, Worker& worker) : pool_(pool), worker_(worker) {}
-        Attempt attempt(const Request& request, double timeout, Company company);
+        Attempt attempt(Request request, double timeout, Company company);
 
       private:
         Pool& pool_;
@@ -35,6 +35,8 @@ class Pool {
     // These throw the first error of any thread. Once the workers are stopped, the first throws Stopped
     // and the second returns with tasks undone.
     Inventory inventory();
+    // Between batches: every later request gets this Request::avoided.
+    void steer_around(std::vector<std::string> avoided) { avoided_ = std::move(avoided); }
     // Of all attempts so far.
     Profile profile();
     // Hands out the tasks in order, and calls `tick` a few times a second while it waits.
@@ -67,6 +69,7 @@ class Pool {
     std::vector<Incident> incidents_;
     bool closing_ = false;
     Profile profile_{};
+    std::vector<std::string> avoided_;
 
     // Held shared by every attempt, and alone by one that needs an idle machine. The turnstile keeps
     // new attempts from starving that one.

@@ -21,6 +21,7 @@ HostMemory::~HostMemory() {
 }
 
 void* HostMemory::allocate(size_t size, host::Allocate::Placement placement) {
+    const std::lock_guard lock(allocating_);
     if (placement == host::Allocate::Placement::Anywhere)
         return blocks_.emplace_back(Block{Bytes(size + slack_bytes), size + slack_bytes}).bytes.data();
     const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));

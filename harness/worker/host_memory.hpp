@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 
 #include "harness/host/sequence.hpp"
 
@@ -16,7 +17,7 @@ class HostMemory {
     HostMemory& operator=(const HostMemory&) = delete;
     ~HostMemory();
 
-    // Zeroed. Throws std::bad_alloc.
+    // Zeroed. Throws std::bad_alloc. Several threads may call it at once.
     void* allocate(size_t size, host::Allocate::Placement placement);
     // For memory that was placed anywhere, and that the driver is done with.
     Bytes take(const void* address);
@@ -32,6 +33,7 @@ class HostMemory {
 
     void free_oldest();
 
+    std::mutex allocating_;
     std::deque<Block> blocks_;
     size_t retired_ = 0;
     size_t retired_bytes_ = 0;

@@ -13,6 +13,24 @@ using namespace host;
 
 constexpr size_t max_listing_bytes = 6000;
 
+void add_remarks(std::span<const Step> steps, std::string& lines) {
+    for (const Step& step : steps) {
+        if (const auto* remark = std::get_if<Remark>(&step)) lines += remark->words + "\n";
+        if (const auto* loop = std::get_if<Repeat>(&step)) add_remarks(loop->body, lines);
+        if (const auto* threads = std::get_if<Threads>(&step)) {
+            for (const Sequence& body : threads->bodies) add_remarks(body, lines);
+        }
+    }
+}
+
+// Empty unless the steps are a generated sequence.
+std::string outline_of(std::span<const Step> steps) {
+    constexpr size_t max_outline_bytes = 128 << 10;
+    std::string lines;
+    add_remarks(steps, lines);
+    return shortened(lines, max_outline_bytes);
+}
+
 // Its last lines, which lead up to what went wrong.
 std::string listing_of(std::span<const Step> steps) {
     constexpr size_t most_steps = 200;
@@ -36,7 +54,8 @@ std::string write_case(const HostGroup& group, uint32_t member, const Request& r
     Builder after = builder;
     try {
         group.write(group.cases.at(member),
-                    {builder.capabilities(), request.level, request.seed, request.focus}, after);
+                    {builder.capabilities(), request.level, request.seed, request.focus, request.avoided},
+                    after);
     } catch (const Lacks& lack) {
         return lack.reason;
     }
@@ -45,12 +64,14 @@ std::string write_case(const HostGroup& group, uint32_t member, const Request& r
 }
 
 // Without the numbers that differ among the cases of one bug.
-std::string cause_of(const Result& result, const Flaw& flaw) {
+std::string cause_of(const Result& result, const Flaw& flaw, bool is_generated) {
     const Mismatch& first = flaw.mismatch;
     if (flaw.call != nullptr)
         return text("{} returns {} where {} is due", first.inputs, first.actual, first.allowed);
-    return text("{}: wrong: {}", parts_of(result.id)[1],
-                first.inputs.substr(0, first.inputs.find(": byte ")));
+    const size_t bytes = first.inputs.find(": byte ");
+    // Where wrong bytes come to light changes as a sequence is cut.
+    if (is_generated) return bytes == std::string::npos ? "wrong: " + first.inputs : "wrong bytes";
+    return text("{}: wrong: {}", parts_of(result.id)[1], first.inputs.substr(0, bytes));
 }
 
 // Gathers what was wrong or doubtful in one case.
@@ -121,8 +142,11 @@ class HostRunner {
             builder_.end();
             std::ranges::move(builder_.take(), std::back_inserter(steps));
         }
+        const std::string outline = outline_of(steps);
         if (request_.pack.members.size() == 1)
-            observer_.generated(listing_of(shared) + listing_of(std::span(steps).first(own_steps)));
+            observer_.generated(!outline.empty()
+                                    ? outline
+                                    : listing_of(shared) + listing_of(std::span(steps).first(own_steps)));
 
         Verdict verdict(group_.doubt_about(each, builder_.capabilities()));
         Evidence& evidence = verdict.evidence;
@@ -153,7 +177,7 @@ class HostRunner {
         result.values = interpreter_.judged;
         result.worst_error = interpreter_.examination.worst_error;
         for (const Flaw& flaw : interpreter_.flaws) {
-            verdict.add({cause_of(result, flaw), flaw.doubt, [&] { return flaw.mismatch; }},
+            verdict.add({cause_of(result, flaw, !outline.empty()), flaw.doubt, [&] { return flaw.mismatch; }},
                         flaw.call != nullptr);
             result.build_log = flaw.build_log;
         }
@@ -163,14 +187,14 @@ class HostRunner {
         if (!verdict.is_empty()) {
             verdict.store_in(result);
             result.picture = interpreter_.examination.picture;
-            result.source = listing_;
+            result.source = outline.empty() ? listing_ : outline;
         } else if (!lack.empty() || !unmet.empty()) {
             result.values = 0;
             result.conclude(Status::Skip, lack + unmet);
         } else if (own_judged_ == 0) {
             result.conclude(Status::Missing, text("{}the case judged nothing", own_error));
         } else {
-            result.conclude(Status::Pass, "");
+            result.conclude(Status::Pass, builder_.caveat);
         }
         return result;
     }

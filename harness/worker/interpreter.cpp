@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <latch>
+#include <thread>
 #include <utility>
 
 #include "harness/base/text.hpp"
@@ -303,6 +305,47 @@ void Interpreter::perform(const Repeat& step) {
         for (const Step& each : step.body) std::visit([this](const auto& inner) { perform(inner); }, each);
         lists_.resize(lists);
         is_repeating_ = was_repeating;
+    }
+}
+
+void Interpreter::perform(const Threads& step) {
+    if (announce) announce("");
+    const size_t count = step.bodies.size();
+    std::vector<Interpreter> copies(count, *this);
+    std::vector<std::exception_ptr> errors(count);
+    std::mutex announcing;
+    std::latch start(static_cast<std::ptrdiff_t>(count));
+    std::vector<std::jthread> threads;
+    for (size_t each = 0; each < count; ++each) {
+        Interpreter& own = copies[each];
+        own.flaws.clear();
+        own.judged = 0;
+        own.references.forget();
+        // No one call is to blame for what happens while several are under way.
+        own.announces_each_call = false;
+        own.announce = [&](std::string_view function) {
+            const std::lock_guard lock(announcing);
+            if (announce) announce(function);
+        };
+        threads.emplace_back([&, each] {
+            start.arrive_and_wait();
+            try {
+                copies[each].run(step.bodies[each]);
+            } catch (...) {
+                errors[each] = std::current_exception();
+            }
+        });
+    }
+    threads.clear();
+    for (Interpreter& own : copies) {
+        judged += own.judged;
+        references.adopt(own.references);
+        for (Flaw& flaw : own.flaws) note(std::move(flaw), false);
+    }
+    for (const std::exception_ptr& error : errors) {
+        if (!error) continue;
+        if (steps_to_first_flaw == 0) steps_to_first_flaw = steps_begun;
+        std::rethrow_exception(error);
     }
 }
 

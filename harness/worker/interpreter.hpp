@@ -68,6 +68,8 @@ class Interpreter {
     void perform(const host::ExpectResults& step);
     void perform(const host::Scenario& step) { scenario = step.index; }
     void perform(const host::Repeat& step);
+    void perform(const host::Remark& /*step*/) {}
+    void perform(const host::Threads& step);
 
     Slot& slot_of(const host::Value& variable);
     void* place_of(const host::Value& target);

@@ -4,6 +4,7 @@
 #include <regex.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -53,15 +54,16 @@ constexpr std::array callers = {
 }  // namespace
 
 void* address_of(const host::Function& function, cl_platform_id platform) {
-    static std::array<void*, callers.size()> known{};
-    static cl_platform_id latest = nullptr;
+    static std::array<std::atomic<void*>, callers.size()> known{};
+    static std::atomic<cl_platform_id> latest = nullptr;
     if (platform != nullptr) latest = platform;
-    void*& address = known.at(function.index);
+    std::atomic<void*>& address = known.at(function.index);
     const auto find = [&] {
         const std::string name(function.name);
         return function.is_looked_up() ? look_up(latest, name.c_str()) : dlsym(RTLD_DEFAULT, name.c_str());
     };
-    return address != nullptr ? address : address = find();
+    if (address == nullptr) address = find();
+    return address;
 }
 
 int64_t call(const host::Function& function, void* address, std::span<const int64_t> arguments) {

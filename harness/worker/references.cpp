@@ -23,6 +23,10 @@ void References::follow(const host::Function& function, std::span<const int64_t>
     if (last != held_.rend()) held_.erase(std::next(last).base());
 }
 
+void References::adopt(const References& other) {
+    held_.insert(held_.end(), other.held_.begin(), other.held_.end());
+}
+
 void References::forget() { *this = {}; }
 
 void References::release_all() {

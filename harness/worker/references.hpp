@@ -12,6 +12,8 @@ class References {
   public:
     // Of a call that succeeded.
     void follow(const host::Function& function, std::span<const int64_t> arguments, int64_t result);
+    // Adds those of a thread that has ended.
+    void adopt(const References& other);
     // Those that are held now stay.
     void forget();
     // Completes the user events, finishes the queues and releases the rest, whatever the driver says to it.

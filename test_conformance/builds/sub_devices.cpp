@@ -1,39 +1,19 @@
 // The errors that take a second device, for which two sub-devices serve.
-#include <cstring>
-
 #include "test_conformance/builds/builds.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::builds {
 namespace {
 
-Values two_sub_devices(Builder& b) {
-    const Bytes bytes = b.fact(CL_DEVICE_PARTITION_PROPERTIES);
-    std::vector<cl_device_partition_property> ways(bytes.size() / sizeof(cl_device_partition_property));
-    if (!ways.empty()) std::memcpy(ways.data(), bytes.data(), ways.size() * sizeof ways[0]);
-    Builder::need(std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) > 0 &&
-                      b.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) >= 2 &&
-                      b.number(CL_DEVICE_MAX_COMPUTE_UNITS) >= 2,
-                  "two sub-devices");
-    Builder::need(b.capabilities().has_compiler, "a compiler");
-    const Value room = b.memory(2 * sizeof(cl_device_id));
-    b.call("clCreateSubDevices", {b.device(), list({CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0}), 2, room});
-    Values devices;
-    for (const int index : {0, 1}) {
-        devices.push_back(b.variable("cl_device_id", load("cl_device_id", room, index)));
-        b.own(devices.back());
-    }
-    return devices;
-}
-
 // The case's context has the first of them.
 Value stranger(Builder& b) {
-    const Values devices = two_sub_devices(b);
+    const Values devices = objects::two_sub_devices(b);
     b.use_own_context(b.call("clCreateContext", {nullptr, 1, list({devices[0]})}));
     return devices[1];
 }
 
 Values both_in_context(Builder& b) {
-    Values devices = two_sub_devices(b);
+    Values devices = objects::two_sub_devices(b);
     b.use_own_context(b.call("clCreateContext", {nullptr, 2, list(devices)}));
     return devices;
 }

@@ -105,11 +105,13 @@ Value Recording::enqueue(const Values& waits, bool wants_event, const Value& sub
     for (const auto& [command, use] : recorded_) {
         if (command->effect) command->effect(use);
     }
+    event_of_last_run_ = event;
     return event;
 }
 
 // A driver that leaves the state late has a case of its own, and would else fail all the others by chance.
 void Recording::wait_while_pending() {
+    if (event_of_last_run_.is_null() || !has_pending_state(b_)) return;
     constexpr int most_moments = 200;
     const Value latest = state();
     b_.when(latest == CL_COMMAND_BUFFER_STATE_PENDING_KHR, [&] {
@@ -124,9 +126,8 @@ void Recording::wait_while_pending() {
 }
 
 void Recording::run() {
-    if (!event_of_last_run_.is_null() && has_pending_state(b_)) wait_while_pending();
-    event_of_last_run_ = enqueue();
-    wait_for(b_, {event_of_last_run_});
+    wait_while_pending();
+    wait_for(b_, {enqueue()});
 }
 
 Value Recording::state() const {

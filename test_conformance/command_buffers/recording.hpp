@@ -49,6 +49,8 @@ class Recording {
     // On its own queue, or on the substitute. The commands take effect in the model, in the order of their
     // recording. Gives the event.
     Value enqueue(const Values& waits = {}, bool wants_event = true, const Value& substitute = {});
+    // Its last run, which gave an event, is complete. It may be enqueued again afterwards.
+    void wait_while_pending();
     // Enqueues it, and waits for its end. All earlier commands must be complete or in its queue.
     void run();
     Value state() const;
@@ -56,8 +58,6 @@ class Recording {
     Value handle;
 
   private:
-    void wait_while_pending();
-
     Builder& b_;
     Value queue_;
     std::vector<std::pair<const Command*, Use>> recorded_;

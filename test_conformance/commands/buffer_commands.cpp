@@ -164,6 +164,7 @@ Command unmap() {
             .rule = "gives the buffer what the host wrote to the map",
             .geometry = Geometry::Range,
             .target = written_by_host,
+            .prepare_blocks = true,
             .prepare =
                 [](Builder& b, Use& u) {
                     u.prepared =

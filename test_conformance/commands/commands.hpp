@@ -54,6 +54,8 @@ struct Kinds {
     const Kind& target;
 };
 
+// Gives the shape of a fill, which has its format, a colour that a texel holds exactly.
+void choose_colour(Builder& b, Shape& shape);
 // How many axes a region may have.
 unsigned axes_of(const Command& command, const Kinds& kinds);
 // Margins along the axes that an image lacks are ignored. Buffers and host memory have no gaps.

@@ -242,6 +242,7 @@ Command unmap() {
             .rule = "gives the image what the host wrote to the map",
             .geometry = Geometry::Texels,
             .target = written_by_host,
+            .prepare_blocks = true,
             .most_rows = most_mapped_rows,
             .prepare =
                 [](Builder& b, Use& u) {

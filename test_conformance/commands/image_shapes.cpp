@@ -25,16 +25,6 @@ uint32_t representable_code(Builder& b, const images::Channel& channel) {
     return code;
 }
 
-void choose_colour(Builder& b, Shape& shape) {
-    const ImageFormat& format = *shape.format;
-    shape.pattern.assign(format.bytes, 0);
-    for (const images::Channel& channel : format.channels)
-        channel.store(shape.pattern.data(), representable_code(b, channel));
-    const images::Colour colour = images::colour_of(format, shape.pattern.data());
-    shape.colour.resize(format.is_depth() ? sizeof colour[0] : sizeof colour);
-    std::memcpy(shape.colour.data(), colour.data(), shape.colour.size());
-}
-
 Formats common_formats(const Builder& b, const Command& command, const Kinds& kinds) {
     Formats formats = formats_of(b, command.source.is_image() ? kinds.source : kinds.target);
     if (command.source.is_image() && command.target.is_image()) {
@@ -204,6 +194,16 @@ Shapes megabytes(Builder& b, const Command& command, const Kinds& kinds) {
 }
 
 }  // namespace
+
+void choose_colour(Builder& b, Shape& shape) {
+    const ImageFormat& format = *shape.format;
+    shape.pattern.assign(format.bytes, 0);
+    for (const images::Channel& channel : format.channels)
+        channel.store(shape.pattern.data(), representable_code(b, channel));
+    const images::Colour colour = images::colour_of(format, shape.pattern.data());
+    shape.colour.resize(format.is_depth() ? sizeof colour[0] : sizeof colour);
+    std::memcpy(shape.colour.data(), colour.data(), shape.colour.size());
+}
 
 unsigned axes_of(const Command& command, const Kinds& kinds) {
     const auto is_1d_array = [](const Kind& kind) {

@@ -24,12 +24,6 @@ Sizes around(const Sizes& boundaries) {
     return sizes;
 }
 
-Bytes random_bytes(Builder& b, size_t size) {
-    Bytes bytes(size);
-    for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(b.random.bits());
-    return bytes;
-}
-
 // The size and the offset count in patterns.
 Shape fill(Builder& b, const Bytes& pattern, size_t count, size_t offset) {
     return fitted(b, {{count * pattern.size(), 1, 1}, {}, {{offset * pattern.size()}}, pattern});
@@ -40,7 +34,7 @@ Shape range(Builder& b, Geometry geometry, size_t size, size_t from, size_t to) 
     if (geometry == Geometry::Prefix) return fitted(b, {{size, 1, 1}});
     if (geometry == Geometry::Range) return fitted(b, {{size, 1, 1}, {{from}}, {{to}}});
     const size_t unit = size_t{1} << b.random.below(8);
-    return fill(b, random_bytes(b, unit), (size + unit - 1) / unit, (to + unit - 1) / unit);
+    return fill(b, b.random_bytes(unit), (size + unit - 1) / unit, (to + unit - 1) / unit);
 }
 
 Shapes ranges(Builder& b, Geometry geometry, const Sizes& sizes, const Sizes& offsets) {
@@ -75,7 +69,7 @@ Shapes each_pattern_size(Builder& b) {
     Shapes shapes;
     for (size_t unit = 1; unit <= 128; unit *= 2) {
         for (const size_t count : {1, 3, 37}) {
-            const Bytes pattern = random_bytes(b, unit);
+            const Bytes pattern = b.random_bytes(unit);
             shapes.push_back(fill(b, pattern, count, b.random.pick(Sizes{0, 1, 2, 5})));
         }
     }
@@ -255,7 +249,7 @@ Shape typical_shape(Builder& b, Geometry geometry) {
         shape.from.origin[0] = 1 + b.random.below(8);
         shape.to.origin[0] = 9 + b.random.below(8);
     }
-    if (geometry == Geometry::Pattern) shape = fill(b, random_bytes(b, 8), 29, 2);
+    if (geometry == Geometry::Pattern) shape = fill(b, b.random_bytes(8), 29, 2);
     if (geometry == Geometry::Rectangle) shape = {{11, 3, 2}, {{2, 1, 0}, 16, 80}, {{5, 2, 1}, 19, 114}};
     shape.from.object_size = shape.to.object_size = typical_bytes;
     return shape;

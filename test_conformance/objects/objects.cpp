@@ -1,5 +1,7 @@
 #include "test_conformance/objects/objects.hpp"
 
+#include <cstring>
+
 #include <algorithm>
 
 namespace clcheck::objects {
@@ -12,6 +14,25 @@ Value sub_buffer(Builder& b, const Value& parent, const Value& origin, const Val
                  cl_mem_flags flags) {
     return b.call("clCreateSubBuffer",
                   {parent, flags, CL_BUFFER_CREATE_TYPE_REGION, list("size_t", {origin, size})});
+}
+
+Values two_sub_devices(Builder& b) {
+    const Bytes bytes = b.fact(CL_DEVICE_PARTITION_PROPERTIES);
+    std::vector<cl_device_partition_property> ways(bytes.size() / sizeof(cl_device_partition_property));
+    if (!ways.empty()) std::memcpy(ways.data(), bytes.data(), ways.size() * sizeof ways[0]);
+    Builder::need(std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) > 0 &&
+                      b.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) >= 2 &&
+                      b.number(CL_DEVICE_MAX_COMPUTE_UNITS) >= 2,
+                  "two sub-devices");
+    Builder::need(b.capabilities().has_compiler, "a compiler");
+    const Value room = b.memory(2 * sizeof(cl_device_id));
+    b.call("clCreateSubDevices", {b.device(), list({CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0}), 2, room});
+    Values devices;
+    for (const int index : {0, 1}) {
+        devices.push_back(b.variable("cl_device_id", load("cl_device_id", room, index)));
+        b.own(devices.back());
+    }
+    return devices;
 }
 
 Value read_later(Builder& b, const Value& queue, const Value& buffer, const Value& to, size_t size,

@@ -18,6 +18,9 @@ size_t origin_step(const Builder& b);
 Value sub_buffer(Builder& b, const Value& parent, const Value& origin, const Value& size,
                  cl_mem_flags flags = 0);
 
+// Of one compute unit each. They are released at the end of the scope. Throws Lacks.
+Values two_sub_devices(Builder& b);
+
 // Commands that do not block. Each gives its event.
 Value read_later(Builder& b, const Value& queue, const Value& buffer, const Value& to, size_t size,
                  const Values& waits = {});

@@ -73,7 +73,6 @@ extern const char* const advance_source;
 void expect_working(Builder& b, const Value& queue, const Value& buffer, size_t size);
 // Runs that kernel on a buffer of the current context.
 void expect_advancing(Builder& b, const Value& kernel);
-Bytes random_bytes(Builder& b, size_t size);
 // Of 4 by 4 pixels, with four bytes each.
 Value image_format(Builder& b);
 Value image_description(Builder& b, const Value& from_buffer = {});

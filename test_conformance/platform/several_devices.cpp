@@ -46,7 +46,7 @@ class Relay {
         : b_(b),
           queues_(queues),
           kernel_(kernel),
-          model_(random_bytes(b, 64 * static_cast<size_t>(b.random.between(1, 40)))) {
+          model_(b.random_bytes(64 * static_cast<size_t>(b.random.between(1, 40)))) {
         const Value source = b.memory(model_.size(), Allocate::Placement::AtPageStart);
         b.store(source, model_.size(), Content::repeating(model_));
         buffer_ = b.call("clCreateBuffer", {b.context(), flags, model_.size(), source});
@@ -99,12 +99,12 @@ class Relay {
 
     void write(size_t offset, size_t size) {
         const Value source = b_.memory(size);
-        b_.store(source, size, overwrite(offset, random_bytes(b_, size)));
+        b_.store(source, size, overwrite(offset, b_.random_bytes(size)));
         enqueue("clEnqueueWriteBuffer", {buffer_, CL_FALSE, offset, size, source});
     }
 
     void fill(size_t offset, size_t size) {
-        const Bytes pattern = random_bytes(b_, 1);
+        const Bytes pattern = b_.random_bytes(1);
         overwrite(offset, Bytes(size, pattern[0]));
         enqueue("clEnqueueFillBuffer", {buffer_, data(pattern), 1, offset, size});
     }
@@ -122,12 +122,12 @@ class Relay {
         enqueue("clEnqueueMapBuffer", {buffer_, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, offset, size}, &mapped);
         wait();
         b_.expect_bytes(mapped, size, Content::repeating(model_).from(offset), "the mapped region");
-        b_.store(mapped, size, overwrite(offset, random_bytes(b_, size)));
+        b_.store(mapped, size, overwrite(offset, b_.random_bytes(size)));
         enqueue("clEnqueueUnmapMemObject", {buffer_, mapped});
     }
 
     void advance() {
-        const uint8_t term = random_bytes(b_, 1)[0];
+        const uint8_t term = b_.random_bytes(1)[0];
         b_.set_argument(kernel_, 0, "cl_mem", buffer_);
         b_.set_argument(kernel_, 1, "cl_uchar", term);
         enqueue("clEnqueueNDRangeKernel", {kernel_, 1, nullptr, list({model_.size()}), list({1})});

@@ -156,15 +156,9 @@ void expect_working(Builder& b, const Value& queue, const Value& buffer, size_t 
     b.expect_bytes(read, size, b.content_of(written), "what was written and read back");
 }
 
-Bytes random_bytes(Builder& b, size_t size) {
-    Bytes bytes(size);
-    for (uint8_t& each : bytes) each = static_cast<uint8_t>(b.random.bits());
-    return bytes;
-}
-
 void expect_advancing(Builder& b, const Value& kernel) {
     constexpr size_t size = 64;
-    Bytes bytes = random_bytes(b, size);
+    Bytes bytes = b.random_bytes(size);
     const Value buffer = b.call("clCreateBuffer", {b.context(), CL_MEM_COPY_HOST_PTR, size, data(bytes)});
     b.set_argument(kernel, 0, "cl_mem", buffer);
     b.set_argument(kernel, 1, "cl_uchar", 7);

@@ -79,6 +79,7 @@ Command unmap() {
         .rule = "gives the device what the host wrote to the mapped range",
         .geometry = Geometry::Range,
         .target = any_shared,
+        .prepare_blocks = true,
         .prepare =
             [](Builder& b, Use& u) {
                 u.prepared = target_address(u);
@@ -179,6 +180,7 @@ Command launch(bool is_indirect) {
         .geometry = Geometry::Range,
         .source = {Place::Shared, CL_MEM_WRITE_ONLY | (is_indirect ? system_memory : 0)},
         .target = {Place::Shared, CL_MEM_READ_ONLY | (is_indirect ? system_memory : 0)},
+        .prepare_blocks = is_indirect,
         .prepare =
             [=](Builder& b, Use& u) {
                 u.prepared = kernel_named(b, is_indirect ? "move_indirectly" : "move");

@@ -1,17 +1,18 @@
 #include "harness/base/text.hpp"
+#include "harness/select/selection.hpp"
 #include "tests/unit/support.hpp"
 
 namespace clcheck {
 namespace {
 
 // The newer cases that a selector of one released name would start to pick.
-std::vector<std::string> usurpers(const Catalogue& from) {
+std::vector<std::string> usurpers(const Catalogue& from, unsigned edition = 1) {
     std::set<std::string> released;
     std::vector<std::string> found;
     for (const bool is_newer : {false, true}) {
         for (const auto& group : from.groups()) {
             for (const Case& member : group->cases) {
-                if ((member.edition > 1) != is_newer) continue;
+                if ((member.edition > edition) != is_newer) continue;
                 const IdParts id = parts_of(member.id);
                 std::vector<std::string> names = group->families_of(member);
                 names.insert(names.end(), id.begin(), is_newer ? id.end() : id.begin() + 2);
@@ -26,7 +27,10 @@ std::vector<std::string> usurpers(const Catalogue& from) {
     return found;
 }
 
-TEST(ReleasedNames, AreNoPartOfANewerCase) { EXPECT_EQ(usurpers(catalogue()), std::vector<std::string>{}); }
+TEST(ReleasedNames, AreNoPartOfANewerCase) {
+    for (unsigned edition = 1; edition < latest_edition(catalogue()); ++edition)
+        EXPECT_EQ(usurpers(catalogue(), edition), std::vector<std::string>{});
+}
 
 TEST(ReleasedNames, AreFoundInAnyPartAndLetterCase) {
     struct Listed : Group {
