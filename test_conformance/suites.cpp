@@ -38,7 +38,8 @@ Catalogue standard_catalogue() {
                            add_svm,
                            add_command_buffers,
                            add_image_objects,
-                           add_images})
+                           add_images,
+                           add_sequences})
         add(catalogue);
     return catalogue;
 }
