@@ -35,7 +35,12 @@ COPY, FIRST_CALLBACK = {"call": "clEnqueueCopyBuffer"}, {"call": "clSetEventCall
        "set": {"answer": "memobj.CL_MEM_SIZE"}},
       {**FIRST_CALLBACK, "action": "drop-callback"}],
      {"name": "Chip", "name's size": 4, "references": 8, "callbacks": []}),
-], ids=["oddities", "conditions", "changes", "answers"])
+    ([{**COPY, "action": "change", "add": {"dst_buffer:copied": "size"}},
+      {"call": "clEnqueueFillBuffer", "action": "nothing",
+       "when": {"buffer:copied": 4, "command_queue:unflushed": 2, "thread": 0}},
+      {"call": "clEnqueueMarkerWithWaitList", "action": "drop-last-wait", "when": {"command_queue:unflushed": 0}}],
+     {"bytes": "bcgh....", "null event": 0}),
+], ids=["oddities", "conditions", "changes", "answers", "notes"])
 def test_a_program_sees_the_faults(clcheck, faults, expected):
     run = clcheck.execute(PROBE, faults=faults)
     assert run.code == 0, run

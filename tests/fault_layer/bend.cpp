@@ -9,8 +9,10 @@
 #include <thread>
 #include <utility>
 
+#include "tests/fault_layer/history.hpp"
 #include "tests/fault_layer/later.hpp"
 #include "tests/fault_layer/process.hpp"
+#include "tests/fault_layer/scheduler.hpp"
 
 namespace fault_layer {
 namespace {
@@ -111,6 +113,7 @@ void act(Call& call, const Fault& fault) {
     if (action == "read-late")
         return read_late(call, call.function.find(fault.argument.argument).value_or(0));
     if (action == "hold") return hold(call);
+    if (action == "reorder") return schedule(call, fault);
     if (action == "in-order") return keep_in_order(call);
     if (action.find("callback") != std::string::npos) return bend_callback(call, fault);
     if (action.starts_with("drop-")) return drop_waits(call, action);
@@ -160,6 +163,7 @@ bool can_bend(const Function& function, const Fault& fault) {
     if (!exists(fault.argument)) return false;
     if (action == "rewrite") return is_text(fault.argument);
     if (action == "read-late" || action == "defer") return function.returns_code;
+    if (action == "reorder") return concerns_scheduler(function);
     if (action == "callback-status") return function.name == "clSetEventCallback";
     if (action.ends_with("-callback")) return callback_of(function).has_value();
     if (action == "hold" || action == "in-order" || action.starts_with("drop-"))
@@ -175,6 +179,7 @@ Word intercept(size_t function, std::vector<Word> arguments) {
     flush_for(call);
     if (!call.is_answered) call.make();
     strike(call, function, true);
+    remember(call);
     stand_in_for_extension(call);
     return call.result;
 }

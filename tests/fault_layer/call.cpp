@@ -6,6 +6,8 @@
 #include <cstring>
 #include <sstream>
 
+#include "tests/fault_layer/history.hpp"
+
 namespace fault_layer {
 namespace {
 
@@ -30,7 +32,11 @@ constexpr std::pair<std::string_view, std::string_view> counts[] = {
     {"arg_value", "arg_size"},
     {"args", "cb_args"},
     {"mem_list", "num_mem_objects"},
+    {"args_mem_loc", "num_mem_objects"},
     {"svm_pointers", "num_svm_pointers"},
+    {"sizes", "num_svm_pointers"},
+    {"queues", "num_queues"},
+    {"param_value", "param_value_size"},
     {"spec_value", "spec_size"},
     {"il", "length"},
     {"host_ptr", "size"},
@@ -78,8 +84,10 @@ std::optional<Operand> Operand::parse(const std::string& text) {
         return operand;
     }
     std::string element;
+    const size_t colon = text.find(':');
+    if (colon != std::string::npos) operand.note = text.substr(colon + 1);
     if (!RE2::FullMatch(
-            text,
+            text.substr(0, colon),
             R"((\w+)(?:\[(\d+)\])?(?:\.(CL_(?:MEM|IMAGE|QUEUE|EVENT|CONTEXT|PROGRAM|KERNEL|DEVICE)_\w+))?)",
             &operand.argument, &element, &operand.query))
         return std::nullopt;
@@ -87,6 +95,7 @@ std::optional<Operand> Operand::parse(const std::string& text) {
     if (!element.empty()) operand.element = std::stoul(element);
     operand.kind = operand.argument == "code"     ? Kind::code
                    : operand.argument == "answer" ? Kind::answer
+                   : operand.argument == "thread" ? Kind::thread
                                                   : Kind::argument;
     return operand;
 }
@@ -177,7 +186,8 @@ std::pair<char*, size_t> Call::place_of(const Operand& operand) const {
     return {array + offset, width};
 }
 
-std::optional<Word> Call::read(const Operand& operand) const {
+std::optional<Word> Call::read_plainly(const Operand& operand) const {
+    if (operand.kind == Operand::Kind::thread) return thread_number();
     if (operand.kind == Operand::Kind::number) return operand.number;
     if (operand.kind == Operand::Kind::code) return code_;
     Word value = get(operand.argument);
@@ -191,7 +201,14 @@ std::optional<Word> Call::read(const Operand& operand) const {
     return operand.query.empty() ? value : ask(value, operand.query);
 }
 
+std::optional<Word> Call::read(const Operand& operand) const {
+    const auto value = read_plainly(operand);
+    if (operand.note.empty()) return value;
+    return value.value_or(0) == 0 ? std::nullopt : std::optional(note_on(*value, operand.note));
+}
+
 void Call::write(const Operand& operand, Word value) {
+    if (!operand.note.empty()) return set_note(read_plainly(operand).value_or(0), operand.note, value);
     if (operand.kind == Operand::Kind::code) return answer_with(value);
     if (operand.kind == Operand::Kind::argument) {
         const size_t index = function.find(operand.argument).value_or(0);
@@ -238,6 +255,17 @@ bool Call::is_blocking() const {
         if (function.parameters[index].name.starts_with("blocking")) return arguments[index] != 0;
     }
     return false;
+}
+
+bool Call::flushes_its_queue() const {
+    const std::string& name = function.name;
+    return is_blocking() || name == "clFlush" || name == "clFinish" || name == "clReleaseCommandQueue";
+}
+
+std::vector<Word> Call::awaited_events() const {
+    const auto* events = as<const Word*>(get("event_list"));
+    if (function.name != "clWaitForEvents" || events == nullptr) return {};
+    return {events, events + get("num_events")};
 }
 
 std::optional<std::vector<cl_event>> Call::wait_list() const {

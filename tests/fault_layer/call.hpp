@@ -8,13 +8,15 @@ namespace fault_layer {
 
 // A number, or something of a call that a fault file names.
 struct Operand {
-    enum class Kind { number, argument, code, answer };
+    enum class Kind { number, argument, code, answer, thread };
     Kind kind = Kind::number;
     Word number = 0;
     std::string argument;
     std::optional<size_t> element;
     // Asked of the object that the argument is.
     std::string query;
+    // The name of a note on that object.
+    std::string note;
 
     static std::optional<Operand> parse(const std::string& text);
     bool exists_in(const Function& function) const;
@@ -49,11 +51,16 @@ class Call {
     // Points the argument at a copy of its array, so that the caller's own stays as it is.
     void capture(size_t argument);
     bool is_blocking() const;
+    bool flushes_its_queue() const;
+    // The list of clWaitForEvents; empty for any other function.
+    std::vector<Word> awaited_events() const;
     // Nothing, where the function has no wait list or the list is not well formed.
     std::optional<std::vector<cl_event>> wait_list() const;
     void set_wait_list(const std::vector<cl_event>& events);
 
   private:
+    // Without its note.
+    std::optional<Word> read_plainly(const Operand& operand) const;
     size_t array_bytes(size_t argument) const;
     size_t answer_bytes() const;
     std::pair<char*, size_t> place_of(const Operand& operand) const;

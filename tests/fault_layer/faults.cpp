@@ -91,7 +91,9 @@ void add_changes(Fault& fault, const Json& json) {
             fault.changes.push_back({operand_from(pair.at(side)), "set", operand_from(pair.at(1 - side))});
     }
     for (const Change& change : fault.changes) {
-        if (change.target.kind == Operand::Kind::number || !change.target.query.empty())
+        const bool is_fixed = change.target.kind == Operand::Kind::number ||
+                              change.target.kind == Operand::Kind::thread || !change.target.query.empty();
+        if (is_fixed && change.target.note.empty())
             refuse("a constant or an object's property cannot be changed");
         fault.is_after |= change.target.needs_the_result() || change.target.argument.ends_with("_ret");
     }
@@ -105,6 +107,9 @@ void aim_at_calls(Fault& fault, const Json& json) {
         fault.argument = operand_from(json.at("argument"));
     fault.is_after = moment == "after" || fault.action == "in-order" || fault.argument.needs_the_result();
     fault.delay_ms = json.value("delay_ms", 0L);
+    fault.order = json.value("order", "needed");
+    require_one_of(fault.order, {"needed", "newest", "random"});
+    fault.seed = json.value("seed", 0U);
     const Json conditions = json.value("when", Json::object());
     for (const auto& [name, written] : conditions.items()) add_conditions(fault, name, written);
     add_changes(fault, json);
@@ -131,17 +136,19 @@ void check_words(const Json& json) {
     };
     for (const auto& entry : json.items()) {
         require(entry.key(),
-                {"call", "when", "moment", "argument", "set", "add", "subtract", "multiply", "clear", "swap"},
+                {"call", "when", "moment", "argument", "set", "add", "subtract", "multiply", "clear", "swap",
+                 "order", "seed"},
                 {"match", "unless", "phase", "prelude"},
                 {"action", "message", "find", "replace", "code", "first", "nth", "counter", "per_process",
                  "delay_ms"});
     }
-    require(json.value("action", ""),
-            {"change", "drop-first-wait", "drop-last-wait", "drop-waits", "read-late", "pause", "defer",
-             "hold", "in-order", "drop-callback", "repeat-callback", "delay-callback", "callback-status"},
-            {"build-error"},
-            {"rewrite", "nothing", "segfault", "abort", "hang", "exit", "error", "flood", "endless-flood",
-             "scribble", "close", "die-at-exit", "leak", "kill", "spin", "slow", "compile"});
+    require(
+        json.value("action", ""),
+        {"change", "drop-first-wait", "drop-last-wait", "drop-waits", "read-late", "pause", "defer", "hold",
+         "in-order", "reorder", "drop-callback", "repeat-callback", "delay-callback", "callback-status"},
+        {"build-error"},
+        {"rewrite", "nothing", "segfault", "abort", "hang", "exit", "error", "flood", "endless-flood",
+         "scribble", "close", "die-at-exit", "leak", "kill", "spin", "slow", "compile"});
 }
 
 Fault fault_from(const Json& json, const std::string& default_counter) {

@@ -44,6 +44,9 @@ struct Fault {
     Operand argument{};
     bool is_after = false;
     long delay_ms = 0;
+    // Of `reorder`.
+    std::string order{};
+    unsigned seed = 0;
 
     bool matches(const std::string& source) const;
     // Counts this occasion, with those of every other process unless the fault says otherwise.

@@ -101,13 +101,6 @@ auto& postponed = *new std::vector<std::function<void()>>;
 // For each queue, the user event that its unflushed commands wait for.
 auto& gates = *new std::map<Word, cl_event>;
 
-cl_event user_event_for(Word queue) {
-    cl_context context = nullptr;
-    driver.clGetCommandQueueInfo(as<cl_command_queue>(queue), CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
-                                 nullptr);
-    return context == nullptr ? nullptr : driver.clCreateUserEvent(context, nullptr);
-}
-
 void complete(cl_event user_event) {
     driver.clSetUserEventStatus(user_event, CL_COMPLETE);
     driver.clReleaseEvent(user_event);
@@ -137,6 +130,17 @@ std::function<void()> put_off(Call& call, std::optional<size_t> uncopied) {
 }
 
 }  // namespace
+
+cl_event user_event_for(Word queue) {
+    cl_context context = nullptr;
+    driver.clGetCommandQueueInfo(as<cl_command_queue>(queue), CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+                                 nullptr);
+    return context == nullptr ? nullptr : driver.clCreateUserEvent(context, nullptr);
+}
+
+void run_later(long milliseconds, std::function<void()> task) {
+    Background::instance().post(milliseconds, std::move(task));
+}
 
 std::optional<size_t> callback_of(const Function& function) {
     const size_t data = function.find("user_data").value_or(0);
@@ -195,14 +199,12 @@ void hold(Call& call) {
 
 void flush_for(const Call& call) {
     const std::string& name = call.function.name;
-    const bool flushes_its_queue =
-        call.is_blocking() || name == "clFlush" || name == "clFinish" || name == "clReleaseCommandQueue";
     std::vector<cl_event> opened;
     {
         const std::lock_guard lock(mutex);
         std::erase_if(gates, [&](const auto& gate) {
             const bool opens =
-                name == "clWaitForEvents" || (flushes_its_queue && gate.first == call.arguments[0]);
+                name == "clWaitForEvents" || (call.flushes_its_queue() && gate.first == call.arguments[0]);
             if (opens) opened.push_back(gate.second);
             return opens;
         });

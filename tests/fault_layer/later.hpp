@@ -1,10 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "tests/fault_layer/call.hpp"
 #include "tests/fault_layer/faults.hpp"
 
 // What a driver does after the call has returned: callbacks, and work that it puts off.
 namespace fault_layer {
+
+// In that queue's context.
+cl_event user_event_for(Word queue);
+// On the layer's thread.
+void run_later(long milliseconds, std::function<void()> task);
 
 // The parameter that is a callback with user data after it, if the layer can stand in for that callback.
 std::optional<size_t> callback_of(const Function& function);

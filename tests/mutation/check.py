@@ -28,14 +28,16 @@ class Driver:
 
     def __init__(self, folder, pinned, mutation):
         self.clcheck = driving.Clcheck(folder, pinned)
-        self.options = [*mutation.selectors, "-j", 1, "--repro-seconds", 0]
+        self.options = [*mutation.selectors, "-j", 1]
+        self.options += ["--known", driving.ROOT / "known_bugs"] if mutation.steers else []
         self.level, self.setting = mutation.level, mutation.setting
         self.unspoilt = self.run([], "--dump-kernels", "kernels")
         self.sources = [path.read_text() for path in folder.glob("kernels/*")]
 
-    def run(self, faults, *options):
+    def run(self, faults, *options, reduces=False):
         setting = {**self.setting, "faults": [*self.setting.get("faults", []), *faults]}
-        return self.clcheck.run(*self.options, *options, level=self.level, **setting)
+        return self.clcheck.run(*self.options, *options, "--repro-seconds", 120 if reduces else 0, level=self.level,
+                                **setting)
 
 
 def harm(result):
@@ -56,6 +58,14 @@ def kernel_verdict(driver, mutation, is_fault):
     return f"ACCUSED: {worse[0]['id']}: {worse[0]['mismatches'][0]}" if worse else None
 
 
+def reduction_verdict(failures, most):
+    """In the outline of a sequence, each command is a line that starts with its number."""
+    if most is None:
+        return None
+    counts = {result["id"]: len(re.findall(r"(?m)^\s*\d+:", result.get("source", ""))) for result in failures}
+    return None if any(0 < count <= most for count in counts.values()) else f"NOT REDUCED to {most} commands: {counts}"
+
+
 def runtime_verdict(driver, mutation, is_fault):
     """What went wrong, or None. The cases that the driver fails by itself prove nothing, and are not run."""
     own = [case for case, status in driver.unspoilt.statuses.items() if status in (*FAILURES, "Flake")]
@@ -63,14 +73,16 @@ def runtime_verdict(driver, mutation, is_fault):
         return "the driver fails every selected case by itself"
     skips = driver.clcheck.write("skips.txt", "".join(f"^{re.escape(case)}$\n" for case in own))
     run = driver.run(mutation.faults, *(["--skips", skips] if own else []),
-                     *(["--fail-fast", "--timeout", 5] if is_fault else []))
+                     *(["--fail-fast", "--timeout", 5] if is_fault else []),
+                     reduces=is_fault and mutation.most_commands is not None)
     if not (run.out / "results.jsonl").exists() or "fault layer: " in run.stdout + run.stderr:
         return run.stderr.strip()
     unmet = [fault for index, fault in enumerate(mutation.faults) if driver.clcheck.occasions(index) == 0]
     if len(unmet) == len(mutation.faults):
         return f"no selected case meets {unmet[0]}"
     if is_fault:
-        return None if any(status in FAILURES for status in run.statuses.values()) else "SURVIVED"
+        failures = [result for result in run.results.values() if result["status"] in FAILURES]
+        return reduction_verdict(failures, mutation.most_commands) if failures else "SURVIVED"
     worse = [result for result in run.results.values() if result["status"] in (*FAILURES, "Flake", "Missing")]
     if worse:
         return f"ACCUSED: {worse[0]['id']}: {worse[0]['status']}: {worse[0].get('reason', '')}"
@@ -107,7 +119,7 @@ def main():
         for is_fault, mutations in ((True, listed.FAULTS), (False, listed.ODDITIES)):
             for mutation in mutations:
                 if arguments.part in f"{name} {title(mutation)}":
-                    cases = mutation.selectors, mutation.level, json.dumps(mutation.setting)
+                    cases = mutation.selectors, mutation.level, json.dumps(mutation.setting), mutation.steers
                     shared[cases].append((mutation, is_fault))
     batches = list(shared.values())[arguments.turn % arguments.every::arguments.every]
     problems = 0

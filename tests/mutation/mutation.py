@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 
 class OfKernels:
+    steers = False
+
     @property
     def selectors(self):
         return (f"{self.overload}.{'*' if self.level == 'quick' else self.variant}",)
@@ -62,9 +64,13 @@ class Rewrite(OfKernels):
 
 
 class Runtime:
-    """A change to the host API, as faults of the layer, and the selectors of the cases that are to meet it."""
+    """A change to the host API, as faults of the layer, and the selectors of the cases that are to meet it.
 
-    def __init__(self, selectors, what, *faults, level="quick", device=None):
+    With `steers` the run gets the known bugs. With `most_commands` the failure must be reduced to so many.
+    """
+
+    def __init__(self, selectors, what, *faults, level="quick", device=None, steers=False, most_commands=None):
+        self.steers, self.most_commands = steers, most_commands
         self.selectors = (selectors,) if isinstance(selectors, str) else tuple(selectors)
         self.what, self.faults, self.level = what, list(faults), level
         self.setting = {"device": device} if device else {}
