@@ -94,7 +94,8 @@ void read_entry(const Json& entry, KnownBug& bug) {
         }
         bug.statuses.push_back(*status);
     }
-    const bool is_found_by_its_code = entry.contains("reduced") || entry.contains("sequence");
+    const bool is_found_by_its_code =
+        entry.contains("reduced") || entry.contains("sequence") || entry.contains("avoid");
     if ((bug.cases.empty() && !is_found_by_its_code) || bug.statuses.empty())
         throw UserError("it needs a case and a status");
     bug.reason = words_at(entry, "reason");
@@ -109,7 +110,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
     bug.errors = pattern_at(entry, "errors");
     bug.reduced_shows = SymptomTest({expression_at(entry, "reduced_evidence")});
     bug.reduced = pattern_at(entry, "reduced");
-    bug.sequence = pattern_at(entry, "sequence");
+    bug.sequence = pattern_at(entry, entry.contains("sequence") ? "sequence" : "avoid");
     bug.avoided = expression_at(entry, "avoid");
     bug.stops_builds = !entry.value("builds", true);
 }
