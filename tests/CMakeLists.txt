@@ -23,6 +23,13 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE clcheck_suites GTest::gtest_main PkgConfig::TEST_MPFR ${REFERENCE_BLAS})
 set_source_files_properties(unit/parsers.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 set_source_files_properties(unit/shipped_bugs_test.cpp PROPERTIES COMPILE_DEFINITIONS CLCHECK_KNOWN_BUGS="${PROJECT_SOURCE_DIR}/known_bugs")
+# The validator reads every generated sequence, which takes too long without optimisation.
+file(GLOB validator_sources CONFIGURE_DEPENDS unit/validator/*.cpp)
+add_library(validator STATIC ${validator_sources})
+target_link_libraries(validator PRIVATE clcheck_harness)
+target_compile_options(validator PRIVATE -O1)
+set_target_properties(validator PROPERTIES UNITY_BUILD ON)
+target_link_libraries(unit_tests PRIVATE validator)
 
 # Needs Clang; docs/architecture.md has the commands.
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL unit/parsers.cpp)

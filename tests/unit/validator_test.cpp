@@ -1,5 +1,5 @@
 // Each rule of the validator rejects a small sequence, and accepts its twin that lacks the one mistake.
-#include "tests/unit/validator.hpp"
+#include "tests/unit/validator/validator.hpp"
 
 #include "harness/host/builder.hpp"
 #include "harness/images/format.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "harness/base/text.hpp"
-#include "tests/unit/validator.hpp"
+#include "tests/unit/validator/validator.hpp"
 
 namespace clcheck::validator {
 namespace {

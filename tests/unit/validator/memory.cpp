@@ -3,7 +3,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/images/format.hpp"
-#include "tests/unit/validator.hpp"
+#include "tests/unit/validator/validator.hpp"
 
 namespace clcheck::validator {
 namespace {

@@ -1,5 +1,5 @@
 // The validator's walk over steps and values.
-#include "tests/unit/validator.hpp"
+#include "tests/unit/validator/validator.hpp"
 
 #include <algorithm>
 

@@ -200,7 +200,7 @@ class Validator {
     Three three(std::string_view parameter);
     void give(std::string_view parameter, Word value, Word index = 0);
 
-    // validator_order.cpp: what comes before what
+    // order.cpp: what comes before what
     Act new_act(const std::string& name);
     Act submit(Queue& queue, Word handle, const std::vector<Act>& waits, bool waits_for_all, bool is_barrier);
     std::vector<Act> acts_of(const std::vector<Word>& events);
@@ -216,7 +216,7 @@ class Validator {
     void await(const host::Value& condition, const host::Value& part);
     bool order_call(std::string_view name);
 
-    // validator_memory.cpp: objects, and who may touch them when
+    // memory.cpp: objects, and who may touch them when
     void create_memory_object(Word made);
     void use_handle(Word handle, bool changes);
     void release(Word handle);
@@ -230,7 +230,7 @@ class Validator {
     Word map(Act act, const Touch& touch);
     void unmap(Act act);
 
-    // validator_commands.cpp: what each command reads and writes
+    // commands.cpp: what each command reads and writes
     std::vector<Touch> touches_of(std::string_view verb);
     std::vector<Touch> touches_of_transfer(std::string_view verb);
     std::vector<Touch> touches_of_kernel();

@@ -3,7 +3,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/host/command_buffer_constants.hpp"
-#include "tests/unit/validator.hpp"
+#include "tests/unit/validator/validator.hpp"
 
 namespace clcheck::validator {
 namespace {
