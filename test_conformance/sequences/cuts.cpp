@@ -128,11 +128,11 @@ void apply_cuts(Builder& b, Play& play, size_t most_acts) {
     }
 }
 
-size_t steer(const Builder& b, Play& play) {
-    if (b.avoided.empty()) return 0;
+bool steer(const Builder& b, Play& play) {
+    if (b.avoided.empty()) return false;
     const Patterns avoided = Patterns::of(
         text("(?:{})", join(std::vector(b.avoided.begin(), b.avoided.end()), ")|(?:")), "\"avoid\"");
-    size_t steered = 0;
+    bool has_steered = false;
     for (Script& script : play.scripts) {
         std::set<size_t> shunned;
         for (size_t family = 0; family < script.families.size(); ++family) {
@@ -146,13 +146,13 @@ size_t steer(const Builder& b, Play& play) {
         std::vector<Act> kept;
         for (const Act& act : script.acts) {
             const bool stays = !is_avoided(act);
-            steered += stays ? 0 : 1;
+            has_steered |= !stays;
             if (const std::optional<Act> other = stays ? act : detour(act, is_avoided))
                 kept.push_back(*other);
         }
         script.acts = std::move(kept);
     }
-    return steered;
+    return has_steered;
 }
 
 }  // namespace clcheck::sequences

@@ -71,6 +71,7 @@ class Performer {
 
     void perform(const Act& act) {
         b_.random = Random(act.seed, "");
+        last_order_ = act.order;
         if (!act.has(Recorded) || (!unsent_.empty() && unsent_.back().first->queue != act.queue))
             send_recorded();
         if (act.deed == Act::Deed::Replay && recordings_.empty()) return;
@@ -97,7 +98,7 @@ class Performer {
     void settle() {
         send_recorded();
         while (!maps_.empty()) unmap(maps_.front().storage);
-        timeline_.finish();
+        timeline_.finish(last_order_);
         for (const std::function<void()>& check : std::exchange(checks_, {})) check();
         for (const Scene& memory : std::exchange(host_memory_, {})) memory.check_host_memory();
     }
@@ -272,6 +273,8 @@ class Performer {
     const std::vector<Lane>& lanes_;
     Cast& cast_;
     Timeline timeline_;
+    // It also says how the host waits at the end.
+    Order last_order_ = Order::Event;
     std::list<Scene> host_memory_;
     std::vector<std::function<void()>> checks_;
     std::vector<OpenMap> maps_;

@@ -24,7 +24,7 @@ std::vector<Playbill> table_of_writers_and_readers(bool with_programs);
 std::optional<uint32_t> next_cut_of(size_t most_acts, std::span<const uint32_t> made,
                                     const std::set<uint32_t>& tried);
 void apply_cuts(Builder& b, Play& play, size_t most_acts);
-// Changes or drops the acts whose lines Builder::avoided matches, and gives their number.
-size_t steer(const Builder& b, Play& play);
+// Changes or drops the acts whose lines Builder::avoided matches, and tells whether there were any.
+bool steer(const Builder& b, Play& play);
 
 }  // namespace clcheck::sequences

@@ -20,15 +20,14 @@ void write_play(Builder& b, const Playbill& bill) {
             act.seed = b.random.bits();
         }
     }
-    const size_t steered = steer(b, play);
-    if (steered > 0)
-        b.caveat = text("{} of {} steered around known bugs", steered, counted(drawn, "command"));
+    const bool is_steered = steer(b, play);
+    if (is_steered) b.caveat = "steered around known bugs";
     if (!b.cuts.empty()) {
         apply_cuts(b, play, bill.most_acts);
         // A cut must not lead a new failure into a known one.
         steer(b, play);
     }
-    if (acts_in(play) == 0) throw Lacks{steered > 0 ? b.caveat : "needs objects that its commands take"};
+    if (acts_in(play) == 0) throw Lacks{is_steered ? b.caveat : "needs objects that its commands take"};
     perform(b, play);
 }
 

@@ -149,10 +149,15 @@ void Timeline::unblock() {
     }
 }
 
-void Timeline::finish() {
+void Timeline::finish(Order how) {
+    unblock();
     Commands all;
-    for (size_t each = 0; each < sent_.size(); ++each) all.insert(each);
-    wait_for(all, Order::Finish);
+    for (size_t each = 0; each < sent_.size(); ++each) {
+        // A marker then stands for each queue.
+        sent_[each].event = {};
+        if (!sent_[each].has_ended) all.insert(each);
+    }
+    wait_for(all, how);
     sent_.clear();
     pending_.clear();
     std::ranges::fill(barriers_, 0);

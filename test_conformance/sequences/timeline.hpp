@@ -49,7 +49,7 @@ class Timeline {
     // Afterwards no user event is open.
     void unblock();
     // Afterwards every command has ended.
-    void finish();
+    void finish(Order how);
 
   private:
     struct Pending {
