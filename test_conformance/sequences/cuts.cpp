@@ -62,9 +62,16 @@ void use_one_queue(Builder& /*b*/, Play& play) {
     }
 }
 
+void drop_launches(Builder& /*b*/, Play& play) {
+    for (Script& script : play.scripts)
+        std::erase_if(script.acts,
+                      [](const Act& act) { return act.verb != nullptr && act.verb->needs_program(); });
+}
+
 const std::vector<Simplification>& simplifications() {
     static const std::vector<Simplification> all = [] {
         std::vector<Simplification> found = {
+            drop_launches,
             for_each_act([](Act& act) { act.round = 0; }),
             for_each_queue([](Queue& queue) { queue.sub_device.reset(); }),
             for_each_act([](Act& act) { act.order = Order::Event; }),
@@ -106,6 +113,9 @@ std::optional<Act> detour(const Act& act, const std::function<bool(const Act&)>&
 std::optional<uint32_t> next_cut_of(size_t most_acts, std::span<const uint32_t> made,
                                     const std::set<uint32_t>& tried) {
     const std::set<uint32_t> cuts(made.begin(), made.end());
+    // Without a program to build, each further try is far quicker.
+    if (!tried.contains(first_simplification) && !cuts.contains(first_simplification))
+        return first_simplification;
     for (uint32_t node = 2; node < 2 * std::bit_ceil(most_acts); ++node) {
         // Where its sibling is gone, it stands for its parent, which had to stay.
         if (!tried.contains(node) && !cuts.contains(node ^ 1U) && !lies_under(node, cuts)) return node;
