@@ -70,7 +70,7 @@ PARTLY_COVERED = {
 }
 # Their cases are the same on every route, so a row of a whole route leaves them out.
 HOST_SUITES = ["platform", "buffers", "events", "builds", "command_buffers", "svm", "pipes", "device_enqueue", "clocks",
-               "image_objects", "images"]
+               "image_objects", "images", "sequences"]
 
 PASSED, FAILED, SKIPPED, NO_VERDICT = "PASSED", "FAILED", "SKIPPED", "NO VERDICT"
 PARTLY, NOT_COVERED = "PARTLY COVERED", "NOT COVERED"

@@ -85,6 +85,8 @@ struct Object {
     // Of an image: where the model keeps its texels, from `origin` on.
     std::optional<Layout> layout{};
     bool is_shared = false;
+    // Of an image: it was made from a buffer or from another image.
+    bool is_derived = false;
 };
 
 // The body may read and write that shared virtual memory, which is mapped meanwhile if it must be. It blocks.

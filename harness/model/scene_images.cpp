@@ -115,6 +115,7 @@ Object Scene::image(const std::string& name, const Kind& kind, const images::Ima
     made.handle = create_image(b_, layout, access, {}, made.handle);
     made.size = layout.bytes();
     made.layout = layout;
+    made.is_derived = true;
     return objects_.emplace_back(made);
 }
 

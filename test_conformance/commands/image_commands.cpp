@@ -156,10 +156,11 @@ class Mapped {
         };
         b_.expect(
             address_ - host_pointer == place(0, 0),
-            text("the distance of the mapped address from the host pointer ({})", image_.layout->words()),
+            text("the distance of the mapped address from the host pointer ({})", image_.layout->type->name),
             "the address is only said to be derived from the host pointer");
+        const char* doubt = image_.is_derived ? "the image was not itself made with that pointer" : "";
         for_each_row(shape_, [&](size_t row, size_t slice) {
-            view(row, slice, host_pointer + place(row, slice)).expect(b_, ", at the host pointer");
+            view(row, slice, host_pointer + place(row, slice)).expect(b_, ", at the host pointer", doubt);
         });
     }
 

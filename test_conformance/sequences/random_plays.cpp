@@ -194,7 +194,7 @@ class Author {
         random_.shuffle(owners_);
     }
 
-    // It is often one that was written just before.
+    // It is often one that was used just before.
     std::optional<Member> draw_operand(const Act& act, const Operand& operand, bool writes) {
         const size_t family = !recent_.empty() && random_.one_in(2) ? random_.pick(recent_)
                                                                     : random_.below(script_.families.size());
@@ -224,7 +224,20 @@ class Author {
         const Act& earlier = script_.acts[count - 1 - random_.below(std::min<size_t>(count, 6))];
         if (earlier.deed != Act::Deed::Enqueue || earlier.round != act.round) return false;
         act = earlier;
-        return true;
+        return random_.one_in(2) || reverse(act);
+    }
+
+    // The bytes go back where they came from, which a driver may think still holds them.
+    bool reverse(Act& act) const {
+        const Command& command = act.verb->command;
+        if (!act.source || !act.target || command.source.place != command.target.place) return false;
+        std::swap(act.source, act.target);
+        std::swap(act.shape.from, act.shape.to);
+        const auto fits = [&](const Operand& operand, const Member& member) {
+            return std::ranges::count(members_for(*act.verb, operand, script_, member.family), member) > 0;
+        };
+        return !command.is_hint && fits(command.source, *act.source) && fits(command.target, *act.target) &&
+               may_use(act, act.target->family, true);
     }
 
     bool draw_renewal(Act& act) {
@@ -246,6 +259,21 @@ class Author {
         if (act.deed == Act::Deed::Renew || (is_command && act.verb->is_on_host())) act.traits.clear();
     }
 
+    void remember(size_t family) {
+        recent_.push_back(family);
+        if (recent_.size() > 3) recent_.erase(recent_.begin());
+    }
+
+    // A marker or a barrier may cost a driver time for each pending command, so a long batch has few. False
+    // if the act is one itself.
+    bool spare_the_whole_queue(Act& act) const {
+        act.order = Order::Event;
+        if (play_.queues[act.queue].is_out_of_order()) {
+            for (const Trait trait : {Eventless, DropsEvent}) act.traits.erase(trait);
+        }
+        return act.source || act.target;
+    }
+
     void add_act() {
         Act act{.round = round_, .thread = round_ == 0 ? 0 : random_.below(threads_)};
         const bool replays = rarities_.contains(Recorded) && !theme_.is_one_batch && random_.one_in(12);
@@ -253,7 +281,7 @@ class Author {
             act.deed = Act::Deed::Replay;
         } else if (theme_.renews && random_.one_in(30)) {
             if (!draw_renewal(act)) return;
-        } else if (!script_.acts.empty() && random_.one_in(16) ? !repeat_command(act) : !draw_command(act)) {
+        } else if (!script_.acts.empty() && random_.one_in(8) ? !repeat_command(act) : !draw_command(act)) {
             return;
         }
         // Commands come in runs on a queue, which a driver may batch.
@@ -261,10 +289,11 @@ class Author {
         act.queue = queue_;
         act.order = random_.pick(orders_);
         draw_traits(act);
+        if (theme_.is_one_batch && !random_.one_in(64) && !spare_the_whole_queue(act)) return;
+        if (act.source && random_.one_in(3)) remember(act.source->family);
         if (act.target && act.verb->writes) {
             hot_[act.target->family] = written_by(act, script_);
-            recent_.push_back(act.target->family);
-            if (recent_.size() > 3) recent_.erase(recent_.begin());
+            remember(act.target->family);
         }
         script_.acts.push_back(std::move(act));
     }
