@@ -30,6 +30,7 @@ struct Command {
 };
 
 struct Queue {
+    // Each command that has not run is one of these, or comes before one.
     std::set<Number> pending;
     // Whatever is enqueued next comes after it.
     Number fence = 0;
@@ -116,7 +117,10 @@ class Scheduler {
             command.event = *wanted = user_event_for(handle);
             numbers_[word_of(command.event)] = number;
         }
-        for (const Number each : command.earlier) commands_.at(each).later.push_back(number);
+        for (const Number each : command.earlier) {
+            commands_.at(each).later.push_back(number);
+            queue.pending.erase(each);
+        }
         if (command.earlier.empty()) ready_.insert(number);
         queue.pending.insert(number);
         commands_.emplace(number, std::move(command));
