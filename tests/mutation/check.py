@@ -28,16 +28,17 @@ class Driver:
 
     def __init__(self, folder, pinned, mutation):
         self.clcheck = driving.Clcheck(folder, pinned)
-        self.options = [*mutation.selectors, "-j", 1]
-        self.options += ["--known", driving.ROOT / "known_bugs"] if mutation.steers else []
+        self.selectors = mutation.selectors
+        self.options = ["-j", 1, *(["--known", driving.ROOT / "known_bugs"] if mutation.steers else [])]
         self.level, self.setting = mutation.level, mutation.setting
+        self.reduced_to = {}
         self.unspoilt = self.run([], "--dump-kernels", "kernels")
         self.sources = [path.read_text() for path in folder.glob("kernels/*")]
 
-    def run(self, faults, *options, reduces=False):
+    def run(self, faults, *options, cases=None, repro_seconds=0):
         setting = {**self.setting, "faults": [*self.setting.get("faults", []), *faults]}
-        return self.clcheck.run(*self.options, *options, "--repro-seconds", 120 if reduces else 0, level=self.level,
-                                **setting)
+        return self.clcheck.run(*(cases or self.selectors), *self.options, *options, "--repro-seconds", repro_seconds,
+                                level=self.level, **setting)
 
 
 def harm(result):
@@ -58,12 +59,19 @@ def kernel_verdict(driver, mutation, is_fault):
     return f"ACCUSED: {worse[0]['id']}: {worse[0]['mismatches'][0]}" if worse else None
 
 
-def reduction_verdict(failures, most):
-    """In the outline of a sequence, each command is a line that starts with its number."""
-    if most is None:
-        return None
-    counts = {result["id"]: len(re.findall(r"(?m)^\s*\d+:", result.get("source", ""))) for result in failures}
-    return None if any(0 < count <= most for count in counts.values()) else f"NOT REDUCED to {most} commands: {counts}"
+def reduction_verdict(driver, mutation, case):
+    """What went wrong, or None. In the outline of a sequence, each command is a line that starts with its number."""
+    # Where hundreds of commands must stay, the reducer soon has them, and then spends its time on trying each.
+    # Only a busy machine needs the longer limit.
+    for seconds in (8, 120):
+        result = driver.run(mutation.faults, "--timeout", 5, cases=[case], repro_seconds=seconds).results[case]
+        if result["status"] not in FAILURES:
+            return f"{case} does not fail again"
+        count = len(re.findall(r"(?m)^\d+:", result.get("source", "")))
+        if 0 < count <= mutation.most_commands:
+            driver.reduced_to[mutation.what] = count
+            return None
+    return f"NOT REDUCED to {mutation.most_commands} commands: {case} keeps {count}"
 
 
 def runtime_verdict(driver, mutation, is_fault):
@@ -73,16 +81,17 @@ def runtime_verdict(driver, mutation, is_fault):
         return "the driver fails every selected case by itself"
     skips = driver.clcheck.write("skips.txt", "".join(f"^{re.escape(case)}$\n" for case in own))
     run = driver.run(mutation.faults, *(["--skips", skips] if own else []),
-                     *(["--fail-fast", "--timeout", 5] if is_fault else []),
-                     reduces=is_fault and mutation.most_commands is not None)
+                     *(["--fail-fast", "--timeout", 5] if is_fault else []))
     if not (run.out / "results.jsonl").exists() or "fault layer: " in run.stdout + run.stderr:
         return run.stderr.strip()
     unmet = [fault for index, fault in enumerate(mutation.faults) if driver.clcheck.occasions(index) == 0]
     if len(unmet) == len(mutation.faults):
         return f"no selected case meets {unmet[0]}"
     if is_fault:
-        failures = [result for result in run.results.values() if result["status"] in FAILURES]
-        return reduction_verdict(failures, mutation.most_commands) if failures else "SURVIVED"
+        failures = [case for case, status in run.statuses.items() if status in FAILURES]
+        if not failures:
+            return "SURVIVED"
+        return reduction_verdict(driver, mutation, min(failures)) if mutation.most_commands else None
     worse = [result for result in run.results.values() if result["status"] in (*FAILURES, "Flake", "Missing")]
     if worse:
         return f"ACCUSED: {worse[0]['id']}: {worse[0]['status']}: {worse[0].get('reason', '')}"
@@ -98,6 +107,8 @@ def verdicts(pinned, planted):
             verdict = runtime_verdict if isinstance(mutation, Runtime) else kernel_verdict
             problem = repr(driver.unspoilt) if driver.unspoilt.code == 2 else verdict(driver, mutation, is_fault)
             outcome = problem or ("caught" if is_fault else "passed")
+            if mutation.what in driver.reduced_to:
+                outcome += f", and reduced to a length of {driver.reduced_to[mutation.what]}"
             lines.append((f"{title(mutation)}: {outcome}", problem is not None))
         return lines
 
