@@ -89,6 +89,8 @@ class Author {
 
   private:
     static constexpr size_t rounds = 3;
+    // A driver may compile at each launch, and one wait for them all must not look like a hang.
+    static constexpr size_t most_launches = 140;
     static constexpr size_t everybody = SIZE_MAX;
 
     void draw_queues() {
@@ -149,8 +151,8 @@ class Author {
 
     void draw_habits() {
         const uint64_t rarity = random_.pick(std::array<uint64_t, 3>{1, 2, 4});
-        // A context of its own must build each program anew.
-        const bool has_programs = !theme_.has_sub_devices || random_.one_in(4);
+        // A context of its own must build each program anew, and a batch has many launches.
+        const bool has_programs = !(theme_.has_sub_devices || theme_.is_one_batch) || random_.one_in(3);
         for (const Verb& verb : verbs()) {
             const Command& command = verb.command;
             const bool waits = verb.is_map() || verb.is_on_host() || command.prepare_blocks;
@@ -289,6 +291,7 @@ class Author {
         act.queue = queue_;
         act.order = random_.pick(orders_);
         draw_traits(act);
+        if (act.verb != nullptr && act.verb->needs_program() && ++launches_ > most_launches) return;
         if (theme_.is_one_batch && !random_.one_in(64) && !spare_the_whole_queue(act)) return;
         if (act.source && random_.one_in(3)) remember(act.source->family);
         if (act.target && act.verb->writes) {
@@ -313,6 +316,7 @@ class Author {
     std::map<Trait, uint64_t> rarities_;
     std::vector<size_t> recent_;
     std::map<size_t, Stretch> hot_;
+    size_t launches_ = 0;
     size_t queue_ = 0;
     size_t round_ = 0;
     size_t threads_ = 0;
