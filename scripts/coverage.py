@@ -10,13 +10,15 @@ from pathlib import Path
 from api_coverage import api_coverage
 
 INVENTORY = Path(__file__).resolve().parents[1] / "test_conformance/inventory.txt"
+UNMET = INVENTORY.with_name("unmet_cases.md")
 WIDTH = re.compile(r"(?<=[a-z])(2|3|4|8|16)(?=_|$)")
 
 HEAD = """# Coverage
 
 `scripts/coverage.py build/clcheck` writes this page from the catalogue,
 [the list of built-ins](../test_conformance/inventory.txt),
-[the list of API functions](../test_conformance/api_inventory.txt) and each host suite's `left_out.txt`.
+[the list of API functions](../test_conformance/api_inventory.txt), each host suite's `left_out.txt`, and
+[the list of cases that no driver runs](../test_conformance/unmet_cases.md).
 
 ## Built-ins that are covered
 
@@ -47,7 +49,7 @@ def main() -> None:
         if absent:
             missing.append(f"| {section} | {', '.join(absent)} |")
     print(HEAD, *covered, "\n## Built-ins that are not covered\n\n| Section of the specification | Functions |",
-          "|---|---|", *missing, "", *api_coverage(full), sep="\n")
+          "|---|---|", *missing, "", UNMET.read_text("utf-8"), *api_coverage(full), sep="\n")
 
 
 if __name__ == "__main__":

@@ -25,12 +25,15 @@ def test_every_case_id_stays(clcheck):
     assert not listed - promised, "add the new ids with scripts/case_ids.py"
 
 
-def test_first_edition_is_the_first_release(clcheck):
-    """A new case gets a later edition. These two numbers never change."""
-    ids = sorted(clcheck.list("--edition", 1, "--level", "exhaustive"))
-    assert len(ids) == 146041
-    digest = hashlib.sha256("\n".join(ids).encode()).hexdigest()
-    assert digest == "56dc48b720150d9d55d3ed34b5b4de2c67619dc10b0ff36d47e279baf8a0eb57"
+@pytest.mark.parametrize("edition, count, digest", [
+    (1, 146041, "56dc48b720150d9d55d3ed34b5b4de2c67619dc10b0ff36d47e279baf8a0eb57"),
+    (2, 165806, "2f0392e5a3009a7c17edd6423ba044ac8e6a7aad175dfe49ccf3f6350849e5f1"),
+])
+def test_released_edition_keeps_its_cases(clcheck, edition, count, digest):
+    """A new case gets a later edition. These numbers never change."""
+    ids = sorted(clcheck.list("--edition", edition, "--level", "exhaustive"))
+    assert len(ids) == count
+    assert hashlib.sha256("\n".join(ids).encode()).hexdigest() == digest
 
 
 def test_results_open_whole(clcheck):

@@ -226,7 +226,9 @@ TEST_P(ShippedBugs, ExcuseNoOtherFlawOfAHostCase) {
 
 TEST_P(ShippedBugs, ExcuseNoOtherTrouble) {
     for (const KnownBug& bug : bugs) {
-        EXPECT_NE(bug.shows.symptom(), Symptom()) << bug.where;
+        // An entry without cases covers only what is left of a program or a sequence.
+        EXPECT_NE((bug.cases.empty() ? bug.reduced_shows : bug.shows).symptom(), Symptom()) << bug.where;
+        if (bug.cases.empty()) continue;
         EXPECT_TRUE(!bug.stops_builds || bug.errors) << bug.where;
         for (const Result& trouble : other_troubles())
             EXPECT_EQ(explanation_of(trouble, {&bug}), nullptr) << bug.where << ": " << trouble.reason;
