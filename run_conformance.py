@@ -51,7 +51,8 @@ COVERED = {
 }
 # These test much else too, so their rows never count as passed.
 PARTLY_COVERED = {
-    "test_basic": ["vload", "vstore", "conversions.as", "work_items", "async_copy", "barriers", "address_spaces"],
+    "test_basic": ["vload", "vstore", "conversions.as", "work_items", "async_copy", "barriers", "address_spaces",
+                   "language"],
     "test_c11_atomics": ["atomics"],
     "test_subgroups": ["sub_group"],
     "test_generic_address_space": ["address_spaces"],

@@ -39,7 +39,8 @@ Catalogue standard_catalogue() {
                            add_command_buffers,
                            add_image_objects,
                            add_images,
-                           add_sequences})
+                           add_sequences,
+                           add_language})
         add(catalogue);
     return catalogue;
 }

@@ -24,6 +24,7 @@ void add_async_copy(Catalogue& catalogue);
 void add_printf(Catalogue& catalogue);
 void add_address_spaces(Catalogue& catalogue);
 void add_barriers(Catalogue& catalogue);
+void add_language(Catalogue& catalogue);
 void add_idioms(Catalogue& catalogue);
 void add_page_ends(Catalogue& catalogue);
 // After the suites whose rows it uses.
