@@ -233,8 +233,9 @@ void add_aliasing(Catalogue& catalogue) {
                  {"aliasing-rules", "a store shows through every lvalue by which the object may be reached"},
                  std::move(families),
                  {"union_views.in_private_memory",
-                  {"member_copies.in_local_memory", "union_views.in_global_memory",
-                   "cast_pointers.in_local_memory", "pointers_maybe_equal.in_local_memory"}});
+                  {"member_copies.in_local_memory", "pointers_maybe_equal.in_private_memory",
+                   "union_views.in_global_memory", "cast_pointers.in_local_memory",
+                   "pointers_maybe_equal.in_local_memory"}});
 }
 
 }  // namespace clcheck::forms

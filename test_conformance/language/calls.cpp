@@ -251,9 +251,10 @@ void add_calls(Catalogue& catalogue) {
                   "a call copies its arguments and its result as in C, whatever the callee's qualifiers"},
                  std::move(families),
                  {"function_with_barrier.called_several_times",
-                  {"struct_with_array.returned", "packed_struct.returned", "padded_tail.returned",
-                   "nested_struct.changed_by_callee", "struct_with_vectors.changed_by_callee",
-                   "union_of_views.changed_by_callee"}});
+                  {"struct_with_array.returned", "padded_tail.changed_by_callee", "nested_struct.returned",
+                   "called_in_a_loop", "kernel_as_callee.without_barrier", "packed_struct.returned",
+                   "padded_tail.returned", "nested_struct.changed_by_callee",
+                   "struct_with_vectors.changed_by_callee", "union_of_views.changed_by_callee"}});
 }
 
 }  // namespace clcheck::forms

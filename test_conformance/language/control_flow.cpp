@@ -261,7 +261,10 @@ void add_control_flow(Catalogue& catalogue) {
          "statements run as in C, and a barrier may stand wherever all work-items of a group reach it"},
         std::move(families),
         {"do_loop.between_barriers",
-         {"barrier_in_first_turns", "for_loop.between_barriers", "backward_goto.between_barriers",
+         {"barrier_in_first_turns", "for_loop.between_barriers", "if_else.between_barriers",
+          "switch_on_remainder.between_barriers", "switch_on_remainder.barriers_in_a_loop",
+          "switch_falling_through.barriers_in_a_loop", "barrier_in_one_arm_n02",
+          "early_return.before_barriers", "backward_goto.between_barriers",
           "switch_with_gaps.between_barriers", "for_loop.barriers_in_a_loop",
           "backward_goto.barriers_in_a_loop"}});
 }

@@ -191,7 +191,8 @@ void add_private_data(Catalogue& catalogue) {
         {"private-or-private", "each work-item has its own private variables, which keep their values"},
         std::move(families),
         {"odd_bytes.across_barriers",
-         {"rows_and_columns.across_barriers", "hundreds_of_bytes.in_largest_group"}});
+         {"rows_and_columns.across_barriers", "kilobytes.without_barrier", "volatile_scalars.across_barriers",
+          "hundreds_of_bytes.in_largest_group"}});
 }
 
 }  // namespace clcheck::forms
