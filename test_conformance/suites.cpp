@@ -35,6 +35,7 @@ Catalogue standard_catalogue() {
                            add_device_enqueue,
                            add_clocks,
                            add_commands,
+                           add_language_units,
                            add_svm,
                            add_command_buffers,
                            add_image_objects,

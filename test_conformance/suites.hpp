@@ -32,6 +32,7 @@ void add_programs(Catalogue& catalogue);
 void add_pipes(Catalogue& catalogue);
 void add_device_enqueue(Catalogue& catalogue);
 void add_clocks(Catalogue& catalogue);
+void add_language_units(Catalogue& catalogue);
 void add_builds(Catalogue& catalogue);
 void add_events(Catalogue& catalogue);
 void add_buffers(Catalogue& catalogue);
