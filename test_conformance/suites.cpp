@@ -27,6 +27,7 @@ Catalogue standard_catalogue() {
                            add_barriers,
                            add_idioms,
                            add_programs,
+                           add_rich_programs,
                            add_platform,
                            add_buffers,
                            add_events,

@@ -29,6 +29,7 @@ void add_idioms(Catalogue& catalogue);
 void add_page_ends(Catalogue& catalogue);
 // After the suites whose rows it uses.
 void add_programs(Catalogue& catalogue);
+void add_rich_programs(Catalogue& catalogue);
 void add_pipes(Catalogue& catalogue);
 void add_device_enqueue(Catalogue& catalogue);
 void add_clocks(Catalogue& catalogue);

@@ -38,7 +38,7 @@ target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
 # The code that these tests call, once more and under UBSan. What is not listed comes from the libraries.
 set(sanitized harness/values harness/rows tests/oracle)
-foreach(suite common conversions geometric idioms integer math operators programs relational vectors)
+foreach(suite common conversions geometric idioms integer math operators programs relational rich_programs vectors)
   list(APPEND sanitized test_conformance/${suite})
 endforeach()
 list(TRANSFORM sanitized REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0/*.cpp)

@@ -150,6 +150,7 @@ class Run {
     }
 
     void run_plan(Pool& pool, Plan plan, const PackRunner& runner) {
+        if (command_.time_limit) take_turns(plan.jobs);
         double cost = 0;
         for (const Job& job : plan.jobs) cost += cost_of(job.pack, catalogue_);
         for (const Job& job : plan.suspects) cost += cost_of(job.pack, catalogue_);

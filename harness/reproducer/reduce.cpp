@@ -1,6 +1,10 @@
 #include "harness/reproducer/reduce.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
+
+#include "harness/base/text.hpp"
 
 namespace clcheck {
 namespace {
@@ -77,6 +81,37 @@ bool shows(const Result& failure, const Attempt& attempt, size_t place) {
         return false;
     const bool may_be_late = trouble.is_on_drivers_thread && trouble.signal == failure.signal;
     return (may_be_late || name_of(trouble.phase) == failure.phase) && status_of(trouble) == failure.outcome;
+}
+
+std::string complaint_in(const std::string& build_log, const std::string& driver_output) {
+    static const RE2 complaint(
+        R"((?i)assert|abort|error\b|fatal|unreachable|panicked|exception|corrupt|invalid|undefined|unsupported)",
+        RE2::Latin1);
+    static const RE2 particular(R"(\S*/\S*|[%@][\w.]+|\b[a-zA-Z_]?\d\w*)", RE2::Latin1);
+    // A log's first error causes the others. Of the output only the end is kept.
+    std::vector<std::string_view> lines = split(driver_output, '\n');
+    std::ranges::reverse(lines);
+    const std::vector<std::string_view> logged = split(build_log, '\n');
+    lines.insert(lines.begin(), logged.begin(), logged.end());
+    const auto found =
+        std::ranges::find_if(lines, [](std::string_view line) { return RE2::PartialMatch(line, complaint); });
+    if (found == lines.end()) return {};
+    std::string general(trim(*found));
+    RE2::GlobalReplace(&general, particular, "_");
+    return general;
+}
+
+bool has_signature_of(const Result& failure, const Attempt& attempt) {
+    if (!shows(failure, attempt, 0)) return false;
+    if (failure.is_host_case) return true;
+    if (failure.phase.empty()) return (attempt.results.front().stray > 0) == (failure.stray > 0);
+    const Trouble& trouble = *attempt.trouble;
+    const bool has_code =
+        trouble.kind == Trouble::Kind::ApiError || trouble.kind == Trouble::Kind::OutOfResources;
+    if (has_code ? failure.reason.find(trouble.what) == std::string::npos : trouble.signal != failure.signal)
+        return false;
+    return complaint_in(trouble.build_log, attempt.driver_output) ==
+           complaint_in(failure.build_log, failure.driver_output);
 }
 
 Request::Process process_for(const Result& failure) {

@@ -24,6 +24,31 @@ std::string with_functions_left(const std::string& signature, const std::string&
                     : join(std::vector(functions.begin(), functions.end()), ", "));
 }
 
+// Programs about which the driver says the same are reported together.
+std::string cause_of_program(const Result& failure) {
+    if (failure.phase.empty()) return failure.id + " gives wrong results";
+    const std::string complaint = complaint_in(failure.build_log, failure.driver_output);
+    if (complaint.empty()) return text("{} {}", failure.id, failure.reason);
+    return text("{}: {}: {}", parts_of(failure.id)[0], failure.reason, shortened(printable(complaint), 200));
+}
+
+// A new process takes as long as a small program, so one is spent only on a crash that may be an earlier
+// attempt's doing.
+Attempt attempt_cut(const Result& failure, Request request,
+                    const std::function<Attempt(const Request&)>& run) {
+    const bool is_prompt = failure.phase == name_of(Phase::Build) ||
+                           failure.phase == name_of(Phase::Launch) ||
+                           failure.phase == name_of(Phase::ReadBack);
+    if (failure.is_host_case || !is_prompt) return run(request);
+    const Request::Process careful = std::exchange(request.process, Request::Process::Any);
+    Attempt attempt = run(request);
+    if (careful == request.process || attempt.earlier.empty() || !has_signature_of(failure, attempt) ||
+        !complaint_in("", attempt.driver_output).empty())
+        return attempt;
+    request.process = careful;
+    return run(request);
+}
+
 }  // namespace
 
 void simplify(Result& failure, Request alone, const Catalogue& catalogue, const Capabilities& device,
@@ -36,30 +61,37 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
     if (!next_cut({})) return;
     const std::string signature = failure.phase.empty() ? failure.cause : failure.reason;
     failure.cause =
-        failure.is_host_case
-            ? with_functions_left(signature, failure.source)
-            : text("{} {}", failure.id, failure.phase.empty() ? "gives wrong results" : failure.reason);
+        failure.is_host_case ? with_functions_left(signature, failure.source) : cause_of_program(failure);
     alone.process = process_for(failure);
+    if (failure.outcome == Status::Timeout && !failure.is_host_case)
+        alone.accepts_hang = [](const Trouble&) { return true; };
     const Stopwatch watch;
     std::set<uint32_t> tried;
-    size_t cuts_before_pass = 0;
+    // Those that were tried on the code as it is now.
+    std::set<uint32_t> refused;
     while (watch.seconds() < seconds) {
         const std::optional<uint32_t> cut = next_cut(tried);
         if (!cut) {
             // What was needed before the later cuts may be needed no more.
-            if (std::exchange(cuts_before_pass, alone.focus.cuts.size()) == alone.focus.cuts.size()) return;
-            tried.clear();
+            if (tried == refused) return;
+            tried = refused;
             continue;
         }
         tried.insert(*cut);
         Request smaller = alone;
         smaller.focus.cuts.push_back(*cut);
-        const Attempt attempt = run(smaller);
-        if (!shows(failure, attempt, 0)) continue;
+        const Attempt attempt = attempt_cut(failure, smaller, run);
+        refused.insert(*cut);
+        if (!has_signature_of(failure, attempt)) continue;
+        refused.clear();
         alone = smaller;
         failure.cuts = alone.focus.cuts;
         failure.source = attempt.source;
         if (failure.is_host_case) failure.cause = with_functions_left(signature, failure.source);
+        if (attempt.trouble && !failure.is_host_case) {
+            failure.build_log = attempt.trouble->build_log;
+            failure.driver_output = attempt.driver_output;
+        }
         if (attempt.trouble) continue;
         const Result& result = attempt.results.front();
         failure.mismatches = result.mismatches;

@@ -117,4 +117,12 @@ Plan plan_run(const std::vector<Pack>& blocks, const PlanInputs& inputs) {
     return std::move(planner.plan);
 }
 
+void take_turns(std::vector<Job>& jobs) {
+    std::map<uint32_t, size_t> turns;
+    std::multimap<size_t, Job> by_turn;
+    for (const Job& job : jobs) by_turn.emplace(turns[job.pack.group]++, job);
+    jobs.clear();
+    for (auto& [turn, job] : by_turn) jobs.push_back(std::move(job));
+}
+
 }  // namespace clcheck

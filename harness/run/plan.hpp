@@ -37,4 +37,7 @@ std::vector<CaseRef> stand_ins_among(std::vector<CaseRef> cases, const Catalogue
 
 Plan plan_run(const std::vector<Pack>& blocks, const PlanInputs& inputs);
 
+// For a run that may be cut short: the groups take turns, so that it has something of each.
+void take_turns(std::vector<Job>& jobs);
+
 }  // namespace clcheck

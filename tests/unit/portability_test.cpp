@@ -142,6 +142,7 @@ const std::vector<Expected> expected = {
     {"programs", 0x6c185b601312fd51, 0x3fbcb0a428ba2f6e},
     {"reductions", 0x52589834d9ffcf38, 0x61916d4f012c12b1},
     {"relational", 0x87fc30bb2d681a57, 0x1f2d85e3d4037c7e},
+    {"rich_programs", 0x6de9c4f3a2db91a8, 0x5b133d3f09ed8257},
     {"sub_group", 0xcd7a15885a826b41, 0xa84e2f7132d08280},
     {"vectors", 0x1192b4c8f376c5e2, 0x422464ecdf9e6e82},
     {"vload_vstore", 0xb99955346caaf432, 0x5676c7ede790bb22},
