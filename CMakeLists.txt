@@ -52,7 +52,8 @@ target_precompile_headers(clcheck_suites PRIVATE ${common_headers})
 set_target_properties(clcheck_harness clcheck_suites PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder harness/base harness/catalogue harness/cli harness/gate harness/images harness/outcome harness/results
     harness/rows harness/run harness/supervisor test_conformance/buffers test_conformance/builds
-    test_conformance/events test_conformance/image_objects test_conformance/images test_conformance/sequences)
+    test_conformance/events test_conformance/image_objects test_conformance/images test_conformance/language
+    test_conformance/language_units test_conformance/rich_programs test_conformance/sequences)
   file(GLOB files ${folder}/*.cpp)
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${group})
