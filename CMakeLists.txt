@@ -25,6 +25,9 @@ clcheck_embed(clcheck_harness asset_file ${harness_assets})
 target_compile_features(clcheck_harness PUBLIC cxx_std_20)
 # A fused multiply-add would change a reference's rounding from one host to the next.
 target_compile_options(clcheck_harness PUBLIC -ffp-contract=off)
+# At -O2, GCC vectorises only loops of a known length.
+set_source_files_properties(harness/rows/batch.cpp harness/rows/bulk_inputs.cpp harness/rows/sieve.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(harness/results/record.cpp PROPERTIES
   COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*thread")

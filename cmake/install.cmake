@@ -18,11 +18,11 @@ function(install_headers folder)
 endfunction()
 install_headers(harness/base error files profile stopwatch text)
 install_headers(harness/catalogue capabilities group procedure trial)
-install_headers(harness/rows approximation call coarse leeway overload reference row row_group sampler screening
+install_headers(harness/rows approximation batch call coarse leeway overload reference row row_group sampler screening
   search sweep table tuples variants)
-install_headers(harness/steps expressions kernel step)
+install_headers(harness/steps bulk expressions kernel step)
 install_headers(harness/teams stage team team_kernel)
-install_headers(harness/values accuracy allowed column floating inputs precise random real scalar types)
+install_headers(harness/values accuracy allowed column floating inputs interval precise random real scalar types)
 install_headers(harness/cli main)
 install_headers(test_conformance suites)
 

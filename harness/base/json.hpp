@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -20,6 +21,16 @@ struct nlohmann::adl_serializer<
         whole = positive != nullptr ? static_cast<Whole>(*positive) : static_cast<Whole>(*any);
     }
     static void to_json(json& value, Whole whole) { nlohmann::to_json(value, whole); }
+};
+
+template <>
+struct nlohmann::adl_serializer<std::optional<uint64_t>> {
+    static void from_json(const json& value, std::optional<uint64_t>& number) {
+        number = value.is_null() ? std::nullopt : std::optional(value.get<uint64_t>());
+    }
+    static void to_json(json& value, const std::optional<uint64_t>& number) {
+        value = number ? json(*number) : json();
+    }
 };
 
 namespace clcheck {

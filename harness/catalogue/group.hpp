@@ -67,6 +67,8 @@ struct Context {
     Focus focus{};
     // Regular expressions for the commands that a generated sequence is to steer around.
     std::span<const std::string> avoided{};
+    // The random values of each overload's bulk, where the user has chosen their number.
+    std::optional<uint64_t> values{};
 };
 
 // Runs and judges trials on a built program.
@@ -83,6 +85,8 @@ class Runner {
     // The case's largest errors so far, one for each region.
     virtual std::vector<Peak> peaks(size_t /*member*/) { return {}; }
     virtual void stream(const Stream& /*stream*/) { throw std::logic_error("this runner takes no stream"); }
+    // A runner without a device leaves the bulk out.
+    virtual void flood(const Flood& /*flood*/) {}
 };
 
 struct Program {

@@ -219,6 +219,28 @@ struct Stream {
     std::function<bool(uint32_t argument, std::span<const uint8_t> output, Sink&)> judge{};
 };
 
+// Launches of a kernel(global const uchar* in, global uchar* out) over a range of two dimensions. Each *line*
+// of work-items has inputs and outputs of its own, and a launch takes as many lines as suits the device.
+struct Flood {
+    // Every byte of the outputs starts as this.
+    static constexpr uint8_t poison = 0xda;
+
+    std::string kernel;
+    // Of one line.
+    size_t input_bytes = 0;
+    size_t output_bytes = 0;
+    size_t items = 0;
+    size_t group_size = 1;
+    uint64_t lines = 0;
+    // Of a launch with several lines.
+    size_t most_bytes = 0;
+    // If not 0, the kernel has a third parameter, for a buffer of this size that no line reads.
+    size_t constant_bytes = 0;
+    std::function<void(uint64_t line, uint8_t* inputs)> write{};
+    // False ends the flood.
+    std::function<bool(uint64_t line, const uint8_t* outputs, Sink&)> judge{};
+};
+
 constexpr size_t aligned(size_t size, size_t alignment = Trial::alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }

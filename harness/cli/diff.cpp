@@ -49,7 +49,13 @@ ExitCode diff_command(const CommandLine& command) {
         lines += text("{}: {}, build {}\n", run == &old_run ? "Old" : "New", describe(run->record.device),
                       run->record.device.build_id);
     }
-    if (!found.same_inputs) lines += "The seed or the level differs, so only statuses are compared.\n";
+    const RunOptions& then = old_run.record.options;
+    const RunOptions& now = new_run.record.options;
+    if (then.seed != now.seed || then.level != now.level) {
+        lines += "The seed or the level differs, so only statuses are compared.\n";
+    } else if (!found.same_inputs) {
+        lines += "--values differs, so only statuses are compared for the cases that it affects.\n";
+    }
     lines += section("Regressions", found.regressions) + section("Lost features", found.lost_features) +
              section("Lost claims", std::vector(found.lost_claims.begin(), found.lost_claims.end())) +
              section("Fixes", found.fixes) + section("Gained features", found.gained_features) +

@@ -195,6 +195,11 @@ void add_run_options(CLI::App& app, CommandLine& command) {
     RunOptions& run = command.run;
     add_selection_options(app, command);
     add_device_options(app, command);
+    const auto set_values = [&run](uint64_t values) { run.values = values; };
+    app.add_option_function<uint64_t>("--values", set_values,
+                                      "Random inputs for each overload (1048576 in quick)")
+        ->type_name("N")
+        ->transform(whole_number(0, uint64_t{1} << 36));
     app.add_flag("--resume", command.resume, "Continue the run that --out holds")
         ->needs("--out")
         ->excludes("--overwrite");

@@ -37,6 +37,7 @@ class Run {
           catalogue_(catalogue),
           index_(catalogue),
           gate_(options().gate, index_),
+          pins_edition_(options().edition != 0),
           selection_(selected_cases(command_, index_)) {
         blocks_ = shard_of(blocks_of(selection_, catalogue), options().shard, catalogue);
         for (const CaseRef place : cases_in(blocks_)) wanted_.insert(place);
@@ -48,6 +49,11 @@ class Run {
             blocks_ = {pack_with(selection_.front(), options().pack_with, catalogue)};
         }
         if (!options().dump_kernels.empty()) make_folder(options().dump_kernels);
+        // Whoever pins such an edition and its baseline is promised the gate that they had.
+        constexpr unsigned first_edition_with_bulk = 3;
+        if (pins_edition_ && options().edition < first_edition_with_bulk && !options().values &&
+            gate_.baseline().has_no_bulk())
+            command_.run.values = 0;
         run_.record = {std::string(clcheck_version()), {}, steering_variables(), options()};
     }
 
@@ -61,10 +67,12 @@ class Run {
         if (options().in_process && std::ranges::any_of(blocks_, needs_cache)) environment.switch_cache_on();
         run_.record.options.icd = environment.icd();
         catch_interrupts();
-        Pool pool(workers(), [&] { return make_worker(environment.icd()); });
+        constexpr size_t spares = 6;
+        Pool pool(
+            workers(), [&] { return make_worker(environment.icd()); }, workers() > 1 ? spares : 0);
         const Inventory inventory = pool.inventory();
         start(inventory.devices[inventory.chosen]);
-        pool.steer_around(gate_.known().avoided());
+        pool.add_to_requests(gate_.known().avoided(), options().values);
 
         Inquest inquest(catalogue_, stand_ins_among(shards_cases_, catalogue_, run_.record.device, gate_));
         const PackRunner runner(catalogue_, run_.record, gate_,
@@ -234,6 +242,7 @@ class Run {
     const Catalogue& catalogue_;
     CaseIndex index_;
     Gate gate_;
+    bool pins_edition_;
     // Of all shards.
     std::vector<CaseRef> selection_;
     std::vector<Pack> blocks_;

@@ -38,6 +38,9 @@ void add_differences(const Terms& then, const Terms& now, std::vector<std::strin
     if (then.seed != now.seed)
         warnings.push_back(
             text("the baseline was recorded with seed {}, and this run has seed {}", then.seed, now.seed));
+    if (then.level == now.level && then.values != now.values)
+        warnings.push_back(text("the baseline was recorded with {}, and this run has {}",
+                                describe_values(then.values), describe_values(now.values)));
     if (then.edition > now.edition)
         warnings.push_back(
             text("the baseline is of edition {}, and this run has only the cases of edition {}", then.edition,
@@ -138,10 +141,16 @@ std::string Expectations::against_folder(const Result& result, const Expected& e
 
 bool Expectations::would_have_been_listed(const Result& warning) const {
     const std::optional<CaseRef> place = terms_ ? index_.find(std::string_view(warning.id)) : std::nullopt;
-    if (!place) return false;
+    if (!place || (terms_->values != run_.options.bulk() && warning.is_flawed_in_bulk_only())) return false;
     const Case& member = index_.catalogue()[*place];
     return terms_->covers(member) &&
            index_.catalogue().group(place->group).lacks(member, earlier_device_).empty();
+}
+
+bool Expectations::has_no_bulk() const {
+    if (is_updating_) return false;
+    if (!earlier_runs_.empty()) return earlier_runs_.back()->record.options.values == 0;
+    return terms_ ? terms_->values == 0 : !files_.empty();
 }
 
 bool Expectations::expects_trouble(std::string_view id) const {
@@ -187,9 +196,11 @@ std::vector<std::string> Expectations::advice(std::span<const Result> results) c
                                                : terms_of(earlier_runs_.back()->record);
     size_t failures = 0;
     size_t newer = 0;
+    size_t in_bulk = 0;
     for (const Result& result : results) {
         if (passes_gate(result.status) || result.outcome == Status::Missing) continue;
         ++failures;
+        in_bulk += result.is_flawed_in_bulk_only() ? 1 : 0;
         const std::optional<CaseRef> place = index_.find(std::string_view(result.id));
         if (place && index_.catalogue()[*place].edition > then.edition &&
             !entries_.contains(lower_case(result.id)))
@@ -202,6 +213,13 @@ std::vector<std::string> Expectations::advice(std::span<const Result> results) c
                  "gate as before, or adopt the new cases with --update-baseline.",
                  grouped(newer), counted(failures, "failure") + (newer == 1 ? " is" : " are"), then.edition,
                  then.edition));
+    }
+    if (in_bulk > 0 && then.level == run_.options.level && then.values &&
+        then.values != run_.options.bulk()) {
+        lines.push_back(
+            text("The baseline has other random inputs, so {} need not be new. Pass {} to gate as before, or "
+                 "adopt these inputs with --update-baseline.",
+                 counted(in_bulk, "failure"), describe_values(then.values)));
     }
     if (failures > 0 && then.level != run_.options.level) {
         lines.push_back(

@@ -18,6 +18,8 @@ class Expectations {
     // A crash or a hang, or in a folder a build error too. A folder also says whether the case had it alone.
     bool expects_trouble(std::string_view id) const;
     bool expects_hang(std::string_view id) const;
+    // There is a baseline, and it was recorded without any.
+    bool has_no_bulk() const;
     // Sets the status and the note. False if no baseline has anything to say of the result.
     bool apply(Result& result) const;
     // What to do about failures that the baseline could not have expected.

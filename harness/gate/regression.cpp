@@ -6,7 +6,8 @@
 namespace clcheck {
 
 bool have_same_inputs(const RunRecord& one, const RunRecord& other) {
-    return one.options.seed == other.options.seed && one.options.level == other.options.level;
+    return one.options.seed == other.options.seed && one.options.level == other.options.level &&
+           one.options.bulk() == other.options.bulk();
 }
 
 std::string other_device(const RunRecord& then, const RunRecord& now) {
@@ -17,12 +18,18 @@ std::string other_device(const RunRecord& then, const RunRecord& now) {
 
 std::string regression(const Result& before, const RunRecord& then, const Result& now,
                        const RunRecord& today) {
-    const bool same_inputs = have_same_inputs(then, today);
+    // Most cases have no bulk, whatever its size.
+    const bool same_inputs = have_same_inputs(then, today) ||
+                             (then.options.seed == today.options.seed &&
+                              then.options.level == today.options.level && before.values == now.values);
+    const bool has_other_bulk = then.options.bulk() != today.options.bulk();
     if (before.outcome <= Status::Warn && !before.warns_of_values() && now.warns_of_values()) {
         // An older clcheck left the values unjudged that warn now.
         const bool was_judged_less = then.options.edition < today.options.edition && same_inputs &&
                                      before.values != 0 && before.values < now.values;
-        return was_judged_less ? "" : "it passed without a warning";
+        return was_judged_less || (has_other_bulk && now.is_flawed_in_bulk_only())
+                   ? ""
+                   : "it passed without a warning";
     }
     return same_inputs ? worsening(before, now) : "";
 }

@@ -13,6 +13,7 @@ namespace clcheck {
 namespace {
 
 constexpr std::string_view all_cases = "*";
+constexpr std::string_view by_the_level = "default";
 
 // "*", "suite", "suite.function", and so on to the whole id.
 std::vector<std::string> leading_parts(const std::string& written) {
@@ -27,7 +28,7 @@ std::vector<std::string> leading_parts(const std::string& written) {
 // A spreadsheet may have quoted the line, and filled it up with separators.
 bool parse(std::string_view line, std::string& key, std::string& value) {
     static const RE2 form(
-        R"((?i)[\s"]*#\s*clcheck\s*:\s*(level|seed|edition|route|cases|claim)\b\s*(.*?)[\s",;]*)",
+        R"((?i)[\s"]*#\s*clcheck\s*:\s*(level|seed|values|edition|route|cases|claim)\b\s*(.*?)[\s",;]*)",
         RE2::Latin1);
     return line.find('#') != std::string_view::npos &&
            RE2::FullMatch(with_plain_spaces(line), form, &key, &value);
@@ -45,6 +46,9 @@ void take(const std::string& key, const std::string& value, Terms& terms) {
     if (value.empty()) throw std::invalid_argument(key + " has no value");
     if (key == "level") terms.level = level_named(lower_case(value));
     if (key == "seed") terms.seed = whole_number<uint64_t>(value);
+    if (key == "values")
+        terms.values =
+            lower_case(value) == by_the_level ? std::nullopt : std::optional(whole_number<uint64_t>(value));
     if (key == "edition") terms.edition = whole_number<unsigned>(value);
     if (key == "route") terms.claims.route = value;
     if (key == "cases") terms.cases.insert(lower_case(value));
@@ -82,7 +86,8 @@ void Terms::cover(const Catalogue& catalogue, const std::function<bool(const Cas
 
 Terms terms_of(const RunRecord& record) {
     const RunOptions& options = record.options;
-    return {options.level, options.seed, std::max(1U, options.edition), claims_of(record.device)};
+    return {options.level, options.seed, std::max(1U, options.edition), claims_of(record.device), {},
+            options.bulk()};
 }
 
 std::optional<Terms> read_terms(const Path& baseline) {
@@ -116,6 +121,8 @@ std::vector<std::string> lines_of(const Terms& terms) {
     add("level", name_of(terms.level));
     add("edition", terms.edition);
     add("seed", terms.seed);
+    if (terms.values != 0)
+        add("values", terms.values ? std::to_string(*terms.values) : std::string(by_the_level));
     add("route", terms.claims.route);
     for (const std::string& part : terms.cases) add("cases", part);
     for (const std::string& name : terms.claims.names) {

@@ -14,6 +14,8 @@ struct Terms {
     Claims claims;
     // The cases of that level and edition that ran: `*` for all, else leading parts of ids in lower case.
     std::set<std::string> cases{};
+    // As RunOptions::bulk. A file that does not say is from before there was any.
+    std::optional<uint64_t> values = 0;
 
     bool covers(const Case& member) const;
     // Makes `cases` the shortest list that covers just these, of the level and the edition.

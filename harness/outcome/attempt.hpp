@@ -58,12 +58,18 @@ struct Request {
     std::map<uint32_t, std::vector<Symptom>> known_mismatches{};
     // What the same process has run before. A reproducer starts with that work.
     std::vector<Pack> earlier{};
-    // As Context has it.
+    // As Context has them.
     std::vector<std::string> avoided{};
+    std::optional<uint64_t> values{};
     // For the supervisor: whether this hang is expected, and so not worth a whole time-out. It may be empty.
     std::function<bool(const Trouble&)> accepts_hang{};
     // For the supervisor too. With earlier work, Any means New.
     Process process = Process::Any;
+    // For the supervisor too. A launch or a call *stalls* if it makes no progress for far longer than its
+    // work should take. `on_stall` is told whether the driver is busy, and gives true to end the attempt
+    // there.
+    double stall_seconds = 0;
+    std::function<bool(bool is_busy)> on_stall{};
 };
 
 // What kept a pack from its verdicts.
@@ -90,6 +96,8 @@ struct Trouble {
     std::string call{};
     // The signal was not seen on the worker's own thread, so the phase may be chance.
     bool is_on_drivers_thread = false;
+    // A time-out that was cut short at a stall, and so proves nothing yet.
+    bool is_suspicion = false;
 };
 
 // It leaves the worker sound, and no load brings it about.

@@ -143,6 +143,9 @@ struct Result {
     // A Warn with a phase tells of trouble that did not return, and says nothing about the values.
     bool warns_of_values() const { return outcome == Status::Warn && phase.empty(); }
 
+    // Or in a search: both come after the inputs that a step holds.
+    bool is_flawed_in_bulk_only() const { return !mismatches.empty() && !mismatches.front().call.empty(); }
+
     std::string full_reason() const { return reason + (reason.empty() || note.empty() ? "" : "; ") + note; }
 
     void conclude(Status verdict, std::string why) {

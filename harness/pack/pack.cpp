@@ -119,7 +119,6 @@ Pack shrink(Pack pack, const std::function<bool(const Pack&)>& still_fails) {
 }
 
 std::vector<Pack> shard_of(std::vector<Pack> blocks, Shard shard, const Catalogue& catalogue) {
-    constexpr long cost_of_a_program = 24;
     const auto cost = [&](const Pack& block) {
         return std::lround(cost_of(block, catalogue)) + cost_of_a_program;
     };

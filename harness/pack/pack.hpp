@@ -4,6 +4,9 @@
 
 namespace clcheck {
 
+// Before its first case, where Case::cost counts one integer call.
+constexpr long cost_of_a_program = 24;
+
 // Cases of one group that are built as one program.
 struct Pack {
     uint32_t group = 0;

@@ -12,6 +12,7 @@ void for_each_option(Options& options, Visit visit) {
     visit("selectors", options.selectors);
     visit("exclude", options.exclusions);
     visit("edition", options.edition);
+    visit("values", options.values);
     visit("device", options.device);
     visit("jobs", options.jobs);
     visit("timeout", options.timeout);
@@ -71,6 +72,7 @@ RunRecord record_from_json_text(const std::string& json_text) {
     if (json.contains("lost_claims")) json["lost_claims"].get_to(record.lost_claims);
     const Json& options = json.at("options");
     record.options.level = level_named(options.at("level").get<std::string>());
+    record.options.values = 0;
     for_each_option(record.options, [&](const char* key, auto& value) {
         if (options.contains(key)) options[key].get_to(value);
     });
@@ -78,6 +80,10 @@ RunRecord record_from_json_text(const std::string& json_text) {
     if (shard.index < 1 || shard.index > shard.count || shard.count > max_shards)
         throw std::invalid_argument("there is no such shard");
     return record;
+}
+
+std::string describe_values(std::optional<uint64_t> values) {
+    return values ? text("--values {}", *values) : "the level's number of values";
 }
 
 std::string driver_build(const Capabilities& device) {
@@ -94,6 +100,7 @@ std::string disagreement(const RunRecord& one, const RunRecord& other) {
     compare("the route", describe_route(one.device), describe_route(other.device));
     compare("the seed", one.options.seed, other.options.seed);
     compare("the level", name_of(one.options.level), name_of(other.options.level));
+    compare("the random inputs", describe_values(one.options.bulk()), describe_values(other.options.bulk()));
     compare("the edition", std::max(1U, one.options.edition), std::max(1U, other.options.edition));
     compare("the number of shards", one.options.shard.count, other.options.shard.count);
     compare("clcheck's version", one.version, other.version);

@@ -34,6 +34,9 @@ struct RunOptions {
     // 0 on a command line that names none, and in a record from before there were editions.
     unsigned edition = 0;
     uint64_t seed = 1;
+    // The size of each overload's bulk. Empty leaves it to the level; a record from before there was any has
+    // 0.
+    std::optional<uint64_t> values;
     std::string device;
     unsigned jobs = 1;
     double timeout = 30;
@@ -51,6 +54,9 @@ struct RunOptions {
     GateOptions gate;
     unsigned repro_seconds = 60;
     RouteOptions route;
+
+    // As `values`, but one size has one spelling.
+    std::optional<uint64_t> bulk() const { return level == Level::Smoke ? values.value_or(0) : values; }
 };
 
 // The content of run.json.
@@ -80,6 +86,9 @@ struct RunResults {
 std::string to_json_text(const RunRecord& record);
 
 RunRecord record_from_json_text(const std::string& json_text);
+
+// As "--values 0".
+std::string describe_values(std::optional<uint64_t> values);
 
 // What tells one build of a driver from another.
 std::string driver_build(const Capabilities& device);

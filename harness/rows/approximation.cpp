@@ -47,6 +47,22 @@ Allowed tolerated(const Real& exact, Tolerance tolerance, const Query& query) {
     return tolerance.doubt == nullptr ? allowed : allowed.or_warn(tolerance.doubt);
 }
 
+long double Estimate::operator()(const Query& query) const {
+    const auto number = [](Scalar value) {
+        return is_floating(value.type) ? value.real() : static_cast<double>(static_cast<int>(value.bits));
+    };
+    const double x = number(query.arguments.front());
+    const double y = number(query.arguments.back());
+    return query.type() == Type::Float ? of_floats(x, y) : of_doubles(x, y);
+}
+
+Interval Approximation::near(const Query& query, long double estimate) const {
+    const double listed = ulps.of(query.type(), query.device);
+    const Tolerance allowance = tolerance ? tolerance(query, listed) : Tolerance{listed};
+    if (allowance.bound == unbounded) return Interval::anything(query.type());
+    return allowance.unit == 0 ? within_ulps(query.type(), estimate, allowance.bound) : Interval();
+}
+
 Allowed Approximation::allowed(const Query& query) const {
     const double listed = ulps.of(query.type(), query.device);
     const Tolerance allowance = tolerance ? tolerance(query, listed) : Tolerance{listed};

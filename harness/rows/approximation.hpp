@@ -29,6 +29,19 @@ struct Ulps {
 using Screen = void (*)(const double* inputs, double* results, size_t count);
 inline constexpr size_t screen_width = 4;
 
+// A function of one or two arguments as the host computes it, in a wider type than theirs. `within_ulps` says
+// how near the exact value it must be.
+struct Estimate {
+    // From a generic lambda.
+    template <typename Function>
+    Estimate(Function function) : of_floats(function), of_doubles(function) {}
+
+    long double operator()(const Query& query) const;
+
+    double (*of_floats)(double, double);
+    long double (*of_doubles)(long double, long double);
+};
+
 // A function that is judged against its exact value.
 struct Approximation {
     Ulps ulps;
@@ -41,6 +54,8 @@ struct Approximation {
     std::function<bool(const Query&, const Real&)> is_prescribed{};
 
     Allowed allowed(const Query& query) const;
+    // For arguments at which no result is prescribed.
+    Interval near(const Query& query, long double estimate) const;
 };
 
 // The results that a tolerance allows around an exact value, on the query's device.

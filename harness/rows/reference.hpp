@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "harness/rows/overload.hpp"
+#include "harness/values/interval.hpp"
 
 namespace clcheck {
 
@@ -27,10 +28,15 @@ struct Query {
     }
 };
 
+// Some results that are surely allowed, found at less cost than all of them. It may find none.
+using Shortcut = std::function<Interval(const Query&)>;
+
 struct Reference {
     std::function<Allowed(const Query&)> allowed;
     // Otherwise a scalar and the vectors of its type share inputs and results.
     bool differs_for_vectors = false;
+    // For a function that gives one result, and no set of them. It holds for any arguments.
+    Shortcut sole{};
 };
 
 namespace detail {
@@ -69,15 +75,35 @@ Allowed as_allowed(const Answer& answer, const Query& query) {
     }
 }
 
+template <typename Answer>
+Interval as_interval(const Answer& answer, const Query& query) {
+    if constexpr (std::is_same_v<Answer, Scalar>) {
+        return Interval::of(answer);
+    } else if constexpr (std::is_same_v<Answer, bool>) {
+        return as_interval(query.overload.is_vector() ? -Wide{answer} : Wide{answer}, query);
+    } else if constexpr (std::is_same_v<Answer, double>) {
+        return Interval::of(Scalar::from_real(query.type(), answer));
+    } else if constexpr (requires { answer.has_value(); }) {
+        return answer.has_value() ? as_interval(*answer, query) : Interval::anything(query.type());
+    } else if constexpr (std::is_same_v<Answer, Allowed>) {
+        return Interval::among(answer);
+    } else {
+        return {rank_of(Scalar::from_integer(query.type(), answer)), 1};
+    }
+}
+
 template <typename Function, typename Answer, typename... Parameters>
 Reference adapt(Function function, const std::function<Answer(Parameters...)>& /*deduced*/) {
-    const auto allowed = [function](const Query& query) {
+    const auto answer = [function](const Query& query) {
         size_t next = 0;
         // Braces bind the arguments from left to right.
-        return as_allowed(std::apply(function, std::tuple<Parameters...>{bind<Parameters>(query, next)...}),
-                          query);
+        return std::apply(function, std::tuple<Parameters...>{bind<Parameters>(query, next)...});
     };
-    return {allowed, std::is_same_v<Answer, bool> || (std::is_same_v<Parameters, const Query&> || ...)};
+    Reference reference{[answer](const Query& query) { return as_allowed(answer(query), query); },
+                        std::is_same_v<Answer, bool> || (std::is_same_v<Parameters, const Query&> || ...)};
+    if constexpr (!std::is_same_v<Answer, Allowed>)
+        reference.sole = [answer](const Query& query) { return as_interval(answer(query), query); };
+    return reference;
 }
 
 }  // namespace detail

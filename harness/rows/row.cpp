@@ -158,6 +158,22 @@ RowBuilder& RowBuilder::unbounded() {
     });
 }
 
+RowBuilder& RowBuilder::shortcut(Shortcut shortcut) {
+    row_.shortcut = std::move(shortcut);
+    return *this;
+}
+
+RowBuilder& RowBuilder::in_batches(std::function<void(Batch&)> batch) {
+    row_.batch = std::move(batch);
+    return *this;
+}
+
+RowBuilder& RowBuilder::estimated(Estimate estimate) {
+    return shortcut([function = row_.approximation.value(), estimate](const Query& query) {
+        return function.near(query, estimate(query));
+    });
+}
+
 RowBuilder& RowBuilder::same_for_vectors() {
     row_.reference.differs_for_vectors = false;
     return *this;
@@ -166,6 +182,7 @@ RowBuilder& RowBuilder::same_for_vectors() {
 RowBuilder Suite::builtin(std::string name, std::string signature) {
     Row& row = rows_.emplace_back();
     row.suite = name_;
+    row.values_in_full = values_in_full_;
     row.has_math_options = options_ == WithMathOptions;
     row.families = {replace_all(name, "$n", "")};
     row.name = std::move(name);

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "harness/rows/approximation.hpp"
+#include "harness/rows/batch.hpp"
 #include "harness/values/random.hpp"
 
 namespace clcheck {
@@ -64,6 +65,12 @@ struct Row {
     float cost = 1;
     // Its code computes in a type twice as wide.
     bool widens = false;
+    // For float and double arguments that are normal and not 1 or -1, and integers that are not zero.
+    Shortcut shortcut{};
+    // For any arguments, and faster still.
+    std::function<void(Batch&)> batch{};
+    // Of the bulk.
+    uint64_t values_in_full = 4 * values_in_quick;
 
     // Filled in when the row joins the catalogue.
     std::vector<Overload> overloads;
@@ -99,6 +106,10 @@ class RowBuilder {
     // In place of `exactly`.
     RowBuilder& within(const Approximation& function);
     RowBuilder& unbounded();
+    RowBuilder& shortcut(Shortcut shortcut);
+    RowBuilder& in_batches(std::function<void(Batch&)> batch);
+    // After `within`.
+    RowBuilder& estimated(Estimate estimate);
     // After `exactly`, for a reference that takes the Query but does not ask it for the width.
     RowBuilder& same_for_vectors();
 
@@ -118,6 +129,8 @@ class Suite {
 
     explicit Suite(std::string name, Options options = Plain) : name_(std::move(name)), options_(options) {}
 
+    // The size of the bulk in `full`, for the rows that follow.
+    void values_in_full(uint64_t values) { values_in_full_ = values; }
     // The specification's anchor for the rows that follow.
     void section(std::string anchor) { anchor_ = std::move(anchor); }
     // Without a signature, `also` gives them all.
@@ -130,6 +143,7 @@ class Suite {
     std::string name_;
     Options options_;
     std::string anchor_;
+    uint64_t values_in_full_ = Row().values_in_full;
     std::deque<Row> rows_;
 };
 

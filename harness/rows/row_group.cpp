@@ -100,7 +100,8 @@ class RowGroup : public StepGroup {
     Program program(std::span<const Case* const> members, const Context& context) const override {
         const auto device =
             std::make_shared<const Capabilities>(variant_.mode.applied_to(with_math_options(context.device)));
-        Program program = StepGroup::program(members, {*device, context.level, context.seed, context.focus});
+        Program program = StepGroup::program(
+            members, {*device, context.level, context.seed, context.focus, context.avoided, context.values});
         program.options = variant_.mode.option;
         program.follows_math_options = true;
         // Its kernels refer to the device.

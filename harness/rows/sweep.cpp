@@ -9,6 +9,7 @@
 #include "harness/rows/call.hpp"
 #include "harness/rows/screening.hpp"
 #include "harness/rows/search.hpp"
+#include "harness/rows/sieve.hpp"
 
 namespace clcheck {
 namespace {
@@ -32,7 +33,16 @@ class Sweep {
     };
 
     Sweep(const Row& row, std::vector<Member> members, const Capabilities& device)
-        : row_(row), members_(std::move(members)), device_(device) {}
+        : row_(row), members_(std::move(members)), device_(device) {
+        const auto consecutive = [](size_t /*argument*/, uint64_t first, size_t count, uint8_t* to) {
+            for (size_t index = 0; index < count; ++index) store_bits(to + 4 * index, 4, first + index);
+        };
+        for (const Member& member : members_) {
+            const auto entry = sieves_.try_emplace(sharing_key(row, *member.overload), row, *member.overload,
+                                                   device, consecutive);
+            sieve_of_member_.push_back(&entry.first->second);
+        }
+    }
 
     // False once no member is worth going on with.
     bool judge(uint32_t base, std::span<const uint8_t> output, Sink& sink) {
@@ -46,15 +56,7 @@ class Sweep {
         const Overload& overload = *members_.front().overload;
         const bool can_screen =
             row_.approximation && row_.approximation->screen != nullptr && overload.results.size() == 1;
-        if (can_screen) {
-            screen_launch(sink);
-            return true;
-        }
-        std::vector<uint32_t> places(inputs_in_block);
-        for (uint32_t first = 0; first < inputs_in_launch; first += inputs_in_block) {
-            std::iota(places.begin(), places.end(), first);
-            ask_oracle(places, live_, sink);
-        }
+        can_screen ? screen_launch(sink) : sift_launch(sink);
         return true;
     }
 
@@ -109,6 +111,41 @@ class Sweep {
         }
     }
 
+    // Sieves clear most results. The rest go to the oracle, and so do a few whose errors are to be measured.
+    void sift_launch(Sink& sink) {
+        constexpr uint32_t measured = 64;
+        std::vector<uint32_t> sample(measured);
+        std::iota(sample.begin(), sample.end(), 0);
+        ask_oracle(sample, live_, sink);
+        for (uint32_t first = measured; first < inputs_in_launch; first += inputs_in_block) {
+            for (const size_t member : live_) {
+                if (sink.wrong(member) >= most_wrong) continue;
+                sieve_of_member_[member]->move_to(base_ + first,
+                                                  std::min(inputs_in_block, inputs_in_launch - first));
+                sift_block(member, first, sink);
+            }
+        }
+    }
+
+    void sift_block(size_t member, uint32_t first, Sink& sink) {
+        Sieve& sieve = *sieve_of_member_[member];
+        const std::vector<VectorType>& results = members_[member].overload->results;
+        std::set<uint32_t> flawed;
+        for (size_t result = 0; result < results.size(); ++result) {
+            const Type type = results[result].element;
+            for (const size_t index : sieve.sift(result, results_of(member, result, first))) {
+                const auto place = static_cast<uint32_t>(first + index);
+                const Scalar actual{type, load_bits(results_of(member, result, place), size_of(type))};
+                if (sieve.ask_oracle(result, index, actual) != Verdict::Right) flawed.insert(place);
+            }
+        }
+        for (size_t result = 0; result < results.size(); ++result) {
+            const auto is_judged = [&](uint32_t place) { return sieve.is_judged(result, place - first); };
+            sink.count(member, sieve.judged(result) - std::ranges::count_if(flawed, is_judged));
+        }
+        if (!flawed.empty()) ask_oracle(std::vector(flawed.begin(), flawed.end()), {member}, sink);
+    }
+
     Origin origin_of(const Overload& overload, uint32_t place, size_t result) const {
         const unsigned width = overload.gentype.width;
         Origin origin{describe({overload.parameters[0].element, base_ + place}) +
@@ -151,6 +188,9 @@ class Sweep {
     const Row& row_;
     std::vector<Member> members_;
     const Capabilities& device_;
+    // By sharing key.
+    std::map<std::string, Sieve> sieves_;
+    std::vector<Sieve*> sieve_of_member_;
     std::vector<size_t> live_;
     uint32_t base_ = 0;
     std::span<const uint8_t> output_;
@@ -161,7 +201,7 @@ class SweepGroup : public Group {
     SweepGroup(std::shared_ptr<const Row> row, uint32_t part) : row_(std::move(row)), part_(part) {
         families = row_->families;
         rule = row_->rule;
-        weight = row_->approximation ? 50 : 250;
+        weight = row_->approximation ? 50 : 100;
     }
 
     std::string lacks(const Case& member, const Capabilities& device) const override {

@@ -4,6 +4,8 @@
 
 namespace clcheck {
 
+class Sieve;
+
 // Tuples as the device reads them, one column an argument, and the allowed results.
 // A vector is as many consecutive scalars as it has lanes, so one table serves every width.
 struct Table {
@@ -12,6 +14,8 @@ struct Table {
     std::vector<std::shared_ptr<const Expectation>> results;
     // An offline compiler would work out a call of constants itself, and the driver would answer for that.
     bool holds_constants_in_variables = false;
+    // For the bulk of the steps that share the table.
+    std::shared_ptr<Sieve> sieve{};
 };
 
 // Asks the oracle once for each distinct tuple.

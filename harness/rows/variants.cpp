@@ -5,6 +5,7 @@
 #include "harness/base/profile.hpp"
 #include "harness/base/text.hpp"
 #include "harness/rows/call.hpp"
+#include "harness/rows/row_bulk.hpp"
 #include "harness/rows/search.hpp"
 #include "harness/rows/undefined_inputs.hpp"
 
@@ -34,13 +35,21 @@ Step loaded_step(const Subject& subject) {
     return loaded_step(subject, std::min(subject.context.level, Level::Quick));
 }
 
-std::vector<Step> buffer_steps(const Subject& subject) {
+std::vector<Step> searched_steps(const Subject& subject) {
     const auto& [row, overload, context, tables] = subject;
     if (!context.focus.call.empty())
         return {call_step(row, overload, table_of(subject, tuples_of_call(overload, context.focus.call)))};
     Step step = loaded_step(subject, context.level);
     add_search(step, row, overload, context);
     return {step};
+}
+
+std::vector<Step> buffer_steps(const Subject& subject) {
+    const auto& [row, overload, context, tables] = subject;
+    std::vector<Step> steps = searched_steps(subject);
+    if (context.focus.call.empty())
+        add_bulk(steps.front(), row, overload, context, tables.at(sharing_key(row, overload)));
+    return steps;
 }
 
 size_t special_literal_calls(const Overload& overload) {
@@ -212,11 +221,11 @@ std::span<const Variant> variants() {
         {"uniform", InQuick::None, one_call, uniform_steps, {}, true},
         {"divergent", InQuick::None, two_calls, divergent_steps},
         {"alone", InQuick::None, two_kernels, alone_steps},
-        {"ftz", InQuick::None, if_flushable, buffer_steps, {"-cl-denorms-are-zero", true}},
+        {"ftz", InQuick::None, if_flushable, searched_steps, {"-cl-denorms-are-zero", true}},
         {"relaxed",
          InQuick::None,
          if_relaxable,
-         buffer_steps,
+         searched_steps,
          {"-cl-fast-relaxed-math", true, {.relaxed_math = true}}},
         {"rounded",
          InQuick::All,

@@ -67,6 +67,22 @@ Request PackRunner::request_for(const Pack& pack) const {
     return request;
 }
 
+// A driver that sleeps is given its whole time-out, as the pool lets others work meanwhile. One that spins is
+// stopped at a stall, which charges a case only if its function is known to hang by then.
+Attempt PackRunner::attempt_at_pace(Request request, Company company, Pool::Seat& seat) const {
+    const Pack& pack = request.pack;
+    const bool is_a_relapse = pace_.has_hung_before(pack);
+    const bool may_stop = !catalogue_.group(pack.group).is_host && options_.repeat == 1 &&
+                          !request.accepts_hang && (company == Company::Any || is_a_relapse);
+    request.stall_seconds = pace_.stall_seconds(pack);
+    if (company == Company::Alone && is_a_relapse) request.stall_seconds += known_hang_timeout;
+    request.on_stall = [may_stop](bool is_busy) { return may_stop && is_busy; };
+    Attempt attempt = seat.attempt(request, options_.timeout, company);
+    if (company == Company::Alone || !attempt.trouble) pace_.note(pack, attempt);
+    if (attempt.trouble && company == Company::Alone) attempt.trouble->is_suspicion = false;
+    return attempt;
+}
+
 Replay PackRunner::replay_on(Pool::Seat& seat) const {
     return [this, &seat](const std::vector<Pack>& work, bool to_exit) {
         Request request{work.back(), options_.level, options_.seed};
@@ -86,8 +102,8 @@ Narrowed PackRunner::run_once(const Pack& pack, Pool::Seat& seat, Request::Proce
         Request request = request_for(part);
         request.process = process;
         request.earlier = earlier;
-        Attempt attempt = seat.attempt(request, options_.timeout, company);
-        if (!attempt.trouble) return attempt;
+        Attempt attempt = attempt_at_pace(request, company, seat);
+        if (!attempt.trouble || attempt.trouble->is_suspicion) return attempt;
         if (part.members.size() == 1 && is_expected(part, attempt)) expected[part.members] = attempt;
         const Trouble& trouble = *attempt.trouble;
         if (!attempt.earlier.empty() && earlier.empty() &&
@@ -273,6 +289,7 @@ std::string rerun_prefix(const std::string& executable, const RunRecord& record,
     }
     if (options.level != defaults.level) words.push_back(text("--level {}", name_of(options.level)));
     if (options.seed != defaults.seed) words.push_back(text("--seed {}", options.seed));
+    if (options.values) words.push_back(describe_values(options.values));
     if (options.timeout != defaults.timeout) words.push_back(text("--timeout {}", options.timeout));
     return join(words, " ");
 }

@@ -2,6 +2,7 @@
 
 #include "harness/run/plan.hpp"
 #include "harness/supervisor/inquest.hpp"
+#include "harness/supervisor/pace.hpp"
 #include "harness/supervisor/pool.hpp"
 
 namespace clcheck {
@@ -19,7 +20,8 @@ class PackRunner {
           gate_(gate),
           command_(std::move(command)),
           inquest_(inquest),
-          earlier_(std::move(earlier)) {}
+          earlier_(std::move(earlier)),
+          pace_(catalogue) {}
 
     // One for each member, in order.
     std::vector<Result> run(const Job& job, Pool::Seat& seat) const;
@@ -33,6 +35,7 @@ class PackRunner {
     void conclude(Result& result, CaseRef place) const;
     bool is_expected(const Pack& alone, const Attempt& troubled) const;
     Request request_for(const Pack& pack) const;
+    Attempt attempt_at_pace(Request request, Company company, Pool::Seat& seat) const;
     Narrowed run_once(const Pack& pack, Pool::Seat& seat, Request::Process process = Request::Process::Any,
                       const std::vector<Pack>& earlier = {}) const;
     std::optional<Result> expected_trouble(CaseRef place, Pool::Seat& seat) const;
@@ -48,6 +51,7 @@ class PackRunner {
     std::string command_;
     Inquest& inquest_;
     std::vector<Pack> earlier_;
+    mutable Pace pace_;
 };
 
 // What every rerun command of this run starts with.

@@ -19,7 +19,7 @@ struct Ending {
 Ending run_script(const std::string& script, const Variables& variables, double seconds) {
     // Only a worker has any business with its channel.
     Child child("/bin/sh", {"sh", "-c", "exec 3>&-; ulimit -c 0; " + script}, variables);
-    const Child::Event event = child.wait(seconds, seconds);
+    const Child::Event event = child.wait({seconds});
     if (event.timed_out) return {std::nullopt, "--repro-seconds ran out"};
     const std::string output = child.take_output();
     return {event.code,

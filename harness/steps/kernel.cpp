@@ -77,12 +77,10 @@ size_t Kernel::items_in_round(const Step& step) const {
                                      : (step.items + rounds_ - 1) / rounds_;
 }
 
-bool Kernel::fits_in_a_round() const {
+bool Kernel::bytes_fit_in_a_round() const {
     std::array<size_t, 3> bytes{};
-    bool can_shrink = false;
     for (const Step& step : steps_) {
         const size_t items = items_in_round(step);
-        can_shrink |= items > 1 && step.items_in_launch == 0;
         for (const StepInput& input : step.inputs) {
             const BufferHandle buffer = input.space == Space::Constant ? constants : inputs;
             bytes[buffer.index] += aligned(items * input.stride * size_of(input.column->type()));
@@ -93,8 +91,14 @@ bool Kernel::fits_in_a_round() const {
         }
     }
     const uint64_t limit = std::min(preferred_buffer_bytes, device_->allocation_bytes);
-    return !can_shrink ||
-           (std::ranges::max(bytes) <= limit && bytes[constants.index] <= device_->constant_bytes);
+    return std::ranges::max(bytes) <= limit && bytes[constants.index] <= device_->constant_bytes;
+}
+
+bool Kernel::fits_in_a_round() const {
+    const auto can_shrink = [this](const Step& step) {
+        return items_in_round(step) > 1 && step.items_in_launch == 0;
+    };
+    return std::ranges::none_of(steps_, can_shrink) || bytes_fit_in_a_round();
 }
 
 Kernel::Layout Kernel::lay_out(size_t round) const {
@@ -125,11 +129,12 @@ Kernel::Layout Kernel::lay_out(size_t round) const {
                 layout.by_value.emplace_back(std::move(value));
                 continue;
             }
-            // Slices that are the same in one round need not be so in the next.
-            if (rounds_ > 1 || step.search) placed.clear();
+            // Slices that are the same in one round need not be so in the next, unless they were evened out.
+            if ((rounds_ > 1 && !step.bulk) || step.search) placed.clear();
             const auto [entry, is_new] = placed.try_emplace({buffer.index, content.data(), content.size()});
             if (is_new) entry->second = trial.append_input(buffer, content);
             input_offsets.push_back(entry->second);
+            if (step.search) placed.clear();
         }
 
         auto& output_offsets = layout.output_offsets.emplace_back();
@@ -164,6 +169,7 @@ std::string Kernel::opening() const {
 }
 
 std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::string>& excerpts) {
+    even_out_bulk();
     while (!fits_in_a_round()) rounds_ += 1 + rounds_ / 8;
     group_size_ = preferred_group_size;
     while (group_size_ > 1 && group_size_ * bytes_for_each_item(local_arrays_) > local_budget(*device_)) {
@@ -171,7 +177,7 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
     }
     first_round_ = lay_out(0);
 
-    std::string source = opening();
+    std::string source = opening() + lay_out_lines();
     size_t first_work_item = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
         const Step& step = steps_[index];
@@ -205,6 +211,7 @@ std::string Kernel::write(const std::vector<std::string>& ids, std::vector<std::
         }
         const std::string block = text("{}{{  // {}\n{}}}\n", guard, ids[step.member], indent(body, "    "));
         excerpts[step.member] += block;
+        if (index > 0 && index == bulk_steps().size()) source += "    if (get_work_dim() > 1) return;\n";
         source += indent(block, "    ");
     }
     return source + "}\n";
@@ -255,6 +262,7 @@ void Kernel::run(Runner& runner) const {
     for (size_t round = 0; round < rounds_; ++round)
         launch(first_round_ ? *std::exchange(first_round_, std::nullopt) : lay_out(round), runner);
     for (size_t pass = 0; pass < search_passes; ++pass) search(pass, runner);
+    run_bulk(runner);
 }
 
 }  // namespace clcheck

@@ -33,16 +33,33 @@ class Kernel {
         std::vector<std::vector<size_t>> output_offsets;
     };
 
+    // Where the data of the bulk steps lies in a line of a Flood.
+    struct Line {
+        std::vector<std::vector<size_t>> input_offsets;
+        std::vector<std::vector<size_t>> output_offsets;
+        size_t input_bytes = 0;
+        size_t output_bytes = 0;
+    };
+
     static LocalArrays with_scratch_of(const Step& step, LocalArrays arrays);
     static size_t bytes_for_each_item(const LocalArrays& arrays);
     size_t items_in_round(const Step& step) const;
     // Nothing but the step is in the kernel, and the driver chooses the work-groups.
     bool is_bare() const { return steps_.front().is_alone && local_arrays_.empty(); }
+    bool bytes_fit_in_a_round() const;
     bool fits_in_a_round() const;
     Layout lay_out(size_t round) const;
     std::string opening() const;
     void launch(Layout layout, Runner& runner) const;
     void search(size_t pass, Runner& runner) const;
+
+    // They come first.
+    std::span<const Step> bulk_steps() const;
+    void even_out_bulk();
+    std::string lay_out_lines();
+    void write_line(uint64_t line, uint8_t* inputs) const;
+    bool judge_line(uint64_t line, const uint8_t* outputs, std::vector<size_t>& wrong, Sink& sink) const;
+    void run_bulk(Runner& runner) const;
 
     std::string name_;
     const Capabilities* device_;
@@ -56,6 +73,7 @@ class Kernel {
     size_t rounds_ = 1;
     size_t group_size_ = 1;
     size_t work_items_ = 0;
+    Line line_;
     // Laid out for the source, and kept to be run.
     mutable std::optional<Layout> first_round_;
 };

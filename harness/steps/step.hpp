@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "harness/catalogue/group.hpp"
+#include "harness/steps/bulk.hpp"
 
 namespace clcheck {
 
@@ -61,6 +62,8 @@ struct Step {
     std::function<Origin(size_t output, size_t index)> origin;
     // Given the case's largest errors, a step with the same body and at most so many other items to try.
     std::function<Step(std::vector<Peak>, size_t pass, size_t most_items)> search;
+    // The step's own items must then make whole blocks, and its inputs lie in global memory.
+    std::shared_ptr<Bulk> bulk{};
 
     // Set when the steps of a pack are gathered.
     size_t member = 0;

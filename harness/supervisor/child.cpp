@@ -61,11 +61,14 @@ class WaitingClock {
         elapsed_ += std::min(watch_.lap(), 1.0);
         if (elapsed_ < last_reading_ + seconds_between_readings) return false;
         last_reading_ = elapsed_;
-        seconds_ = usable_seconds(elapsed_, times_.read());
+        const ThreadTimes times = times_.read();
+        seconds_ = usable_seconds(elapsed_, times);
+        running_ = times.running;
         return true;
     }
 
     double seconds() const { return seconds_; }
+    bool is_busy() const { return running_ > seconds_ / 2; }
 
   private:
     GroupTimes times_;
@@ -73,6 +76,7 @@ class WaitingClock {
     double elapsed_ = 0;
     double last_reading_ = 0;
     double seconds_ = 0;
+    double running_ = 0;
 };
 
 }  // namespace
@@ -168,7 +172,8 @@ std::optional<Child::Event> Child::ending() {
     return Event{.ending = signal, .signal = signal, .is_on_drivers_thread = is_fatal && !has_exited};
 }
 
-Child::Event Child::wait(double seconds, double stagnant_seconds) {
+Child::Event Child::wait(Patience patience) {
+    auto& [seconds, stagnant_seconds, stall_seconds, on_stall] = patience;
     WaitingClock clock(process_);
     size_t most_bytes = 0;
     double last_growth = 0;
@@ -186,6 +191,9 @@ Child::Event Child::wait(double seconds, double stagnant_seconds) {
         if (ended) return *ended;
         if (clock.seconds() >= seconds) return {.timed_out = seconds};
         if (clock.seconds() - last_growth >= stagnant_seconds) return {.timed_out = stagnant_seconds};
+        if (on_stall && clock.seconds() - last_growth >= stall_seconds &&
+            std::exchange(on_stall, nullptr)(clock.is_busy()))
+            return {.timed_out = stall_seconds, .is_stall = true};
         std::array<pollfd, 2> streams = {
             {{channel_.number(), POLLIN, 0}, {output_pipe_.number(), POLLIN, 0}}};
         poll(streams.data(), streams.size(), channel_.is_open() ? poll_milliseconds : 1);

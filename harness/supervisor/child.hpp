@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 
 #include "harness/base/files.hpp"
@@ -23,6 +24,17 @@ class Child {
         std::string signal{};
         std::optional<int> code{};
         bool is_on_drivers_thread = false;
+        bool is_stall = false;
+    };
+
+    // Time in which the child is queued for a CPU does not count. The last two limits start again whenever
+    // its memory grows, as that of a compiler does.
+    struct Patience {
+        double seconds;
+        double stagnant_seconds = seconds;
+        double stall_seconds = seconds;
+        // As a Request has it, and asked once.
+        std::function<bool(bool is_busy)> on_stall{};
     };
 
     // It gets this process's environment, with these changes.
@@ -33,9 +45,8 @@ class Child {
 
     // If the child is dead, the next wait says so.
     void send(std::string_view line);
-    // Time in which the child is queued for a CPU does not count. `stagnant_seconds` start again whenever
-    // its memory grows, as that of a compiler does. Throws Stopped.
-    Event wait(double seconds, double stagnant_seconds);
+    // Throws Stopped.
+    Event wait(Patience patience);
     // The end of what it wrote to stdout and stderr since the last call.
     std::string take_output();
     size_t resident_bytes() const;

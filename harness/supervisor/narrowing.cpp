@@ -16,6 +16,13 @@ constexpr size_t max_interacting_cases = 4;
 // Once so many cases of a pack have run short by themselves, the rest would only waste time.
 constexpr size_t shortages_to_give_up = 2;
 
+// Each hang costs a whole time-out and each stall some seconds, so halving would be slow.
+size_t size_of_parts(const Pack& pack, const Trouble& trouble) {
+    constexpr size_t between_stalls = 8;
+    if (trouble.kind != Kind::Timeout) return (pack.members.size() + 1) / 2;
+    return trouble.is_suspicion && pack.members.size() > 2 * between_stalls ? between_stalls : 1;
+}
+
 class Narrower {
   public:
     Narrower(const Catalogue& catalogue, const RunPack& run, const ExplainCrash& explains)
@@ -30,7 +37,7 @@ class Narrower {
             return {};
         }
         if (pack.members.size() == 1) {
-            confirm(pack, attempt);
+            if (!confirm(pack, attempt) && attempt.trouble->is_suspicion) return {};
             return {attempt.trouble->kind};
         }
         return divide(pack, attempt);
@@ -38,12 +45,15 @@ class Narrower {
 
     std::set<Kind> divide(const Pack& pack, const Attempt& attempt) {
         std::set<Kind> kinds;
-        // Each hang costs a whole time-out, so halving would be slower than going one by one.
-        const size_t part_size = attempt.trouble->kind == Kind::Timeout ? 1 : (pack.members.size() + 1) / 2;
+        const size_t part_size = size_of_parts(pack, *attempt.trouble);
         for (size_t first = 0; first < pack.members.size(); first += part_size) {
             const auto part =
                 std::span(pack.members).subspan(first, std::min(part_size, pack.members.size() - first));
             kinds.merge(settle({pack.group, {part.begin(), part.end()}}));
+        }
+        if (attempt.trouble->is_suspicion) {
+            if (kinds.empty() && confirm(pack, attempt)) kinds.insert(Kind::Timeout);
+            return kinds;
         }
         if (kinds.empty() && !is_too_much_at_once(pack, attempt)) {
             confirm(pack, attempt);
@@ -125,24 +135,31 @@ class Narrower {
                4 * parts > attempt.seconds;
     }
 
-    void confirm(const Pack& pack, const Attempt& first) {
+    // False if the trouble does not return.
+    bool confirm(const Pack& pack, const Attempt& first) {
         const Attempt second =
             run_(pack, is_a_compilers_refusal(*first.trouble) ? Company::Any : Company::Alone);
         if (!second.trouble) {
             accept(pack, second);
+            if (first.trouble->is_suspicion) return false;
             if (explains_ && first.trouble->kind == Kind::Crash && !first.earlier.empty() &&
                 explains_(pack, first))
-                return;
+                return false;
             const Pack suspects =
                 catalogue_.group(pack.group).is_host ? Pack{pack.group, {pack.members.back()}} : pack;
             if (!may_come_from_load(*first.trouble)) mark_flaky(suspects, first);
             note_mishap(suspects, first, true);
-            return;
+            return false;
+        }
+        if (first.trouble->is_suspicion && pack.members.size() > 1 && is_too_much_at_once(pack, second)) {
+            note_mishap(pack, second, false);
+            return true;
         }
         Attempt smallest = second;
         const Kind kind = second.trouble->kind;
         const Pack culprits = shrink(pack, [&](const Pack& part) {
             Attempt attempt = run_(part, Company::Any);
+            if (attempt.trouble && attempt.trouble->is_suspicion) attempt = run_(part, Company::Alone);
             const bool fails = attempt.trouble && attempt.trouble->kind == kind;
             if (attempt.trouble && !fails) note_mishap(part, attempt, false);
             if (fails) smallest = std::move(attempt);
@@ -156,6 +173,7 @@ class Narrower {
             note_mishap(culprits, smallest, false);
         }
         if (kind == Kind::Shortage) shortages_.push_back(smallest);
+        return true;
     }
 
     void note_mishap(const Pack& pack, const Attempt& attempt, bool comes_and_goes) {

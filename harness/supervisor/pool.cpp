@@ -18,19 +18,42 @@ constexpr size_t starting_together = 2;
 
 Attempt Pool::Seat::attempt(Request request, double timeout, Company company) {
     request.avoided = pool_.avoided_;
+    request.values = pool_.values_;
     std::unique_lock turn(pool_.turnstile_);
-    if (company == Company::Alone) {
-        const std::unique_lock alone(pool_.machine_);
-        return pool_.counted(worker_.attempt(request, timeout));
+    std::unique_lock alone(pool_.machine_, std::defer_lock);
+    std::shared_lock shared(pool_.machine_, std::defer_lock);
+    company == Company::Alone ? alone.lock() : shared.lock();
+    if (shared) turn.unlock();
+    std::shared_ptr<Pool> asleep;
+    if (request.on_stall) {
+        // On a CPU the others cannot make it late, as the time that they take from it is not counted.
+        request.on_stall = [&, ends = std::move(request.on_stall)](bool is_busy) {
+            if (ends(is_busy)) return true;
+            if (!pool_.is_on_a_cpu()) return false;
+            alone = {};
+            shared = {};
+            turn = {};
+            if (is_busy || asleep) return false;
+            pool_.count_sleeper(1);
+            asleep = {&pool_, [](Pool* pool) { pool->count_sleeper(-1); }};
+            return false;
+        };
     }
-    const std::shared_lock shared(pool_.machine_);
-    turn.unlock();
     return pool_.counted(worker_.attempt(request, timeout));
 }
 
-Pool::Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker) {
+void Pool::count_sleeper(int change) {
+    const std::lock_guard lock(mutex_);
+    sleepers_ += change;
+    changed_.notify_all();
+}
+
+bool Pool::is_on_a_cpu() const { return inventory_ && inventory_->devices[inventory_->chosen].type == "CPU"; }
+
+Pool::Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker, size_t spares)
+    : size_(size) {
     try {
-        for (size_t index = 0; index < size; ++index) {
+        for (size_t index = 0; index < size + spares; ++index) {
             // The worker ends in its own thread, since a process dies with the thread that started it.
             threads_.emplace_back([this, worker = make_worker()]() mutable {
                 work(*worker);
@@ -71,12 +94,12 @@ void Pool::guarded(const std::function<void()>& action) {
     }
 }
 
-bool Pool::has_task() const { return next_ < tasks_ && !workers_are_stopped(); }
+bool Pool::has_task() const { return next_ < tasks_ && busy_ < size_ + sleepers_ && !workers_are_stopped(); }
 
 bool Pool::may_start() const {
+    if (started_ >= size_ + sleepers_) return false;
     if (!inventory_) return started_ < starting_together;
-    return has_task() &&
-           (starting_ < starting_together || inventory_->devices[inventory_->chosen].type == "CPU");
+    return has_task() && (starting_ < starting_together || is_on_a_cpu());
 }
 
 void Pool::work(Worker& worker) {

@@ -27,7 +27,8 @@ class Pool {
 
     using Task = std::function<void(size_t index, Seat&)>;
 
-    Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker);
+    // So many work at a time. On a CPU, `spares` more stand in for those whose driver sleeps in a stall.
+    Pool(size_t size, const std::function<std::unique_ptr<Worker>()>& make_worker, size_t spares = 0);
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
     ~Pool();
@@ -35,8 +36,11 @@ class Pool {
     // These throw the first error of any thread. Once the workers are stopped, the first throws Stopped
     // and the second returns with tasks undone.
     Inventory inventory();
-    // Between batches: every later request gets this Request::avoided.
-    void steer_around(std::vector<std::string> avoided) { avoided_ = std::move(avoided); }
+    // Between batches: every later request gets these.
+    void add_to_requests(std::vector<std::string> avoided, std::optional<uint64_t> values) {
+        avoided_ = std::move(avoided);
+        values_ = values;
+    }
     // Of all attempts so far.
     Profile profile();
     // Hands out the tasks in order, and calls `tick` a few times a second while it waits.
@@ -50,6 +54,8 @@ class Pool {
     void work(Worker& worker);
     bool has_task() const;
     bool may_start() const;
+    bool is_on_a_cpu() const;
+    void count_sleeper(int change);
     Attempt counted(Attempt attempt);
     void guarded(const std::function<void()>& action);
 
@@ -58,6 +64,9 @@ class Pool {
     std::optional<Inventory> inventory_;
     std::exception_ptr error_;
     const Task* task_ = nullptr;
+    size_t size_;
+    // Of the busy ones.
+    size_t sleepers_ = 0;
     size_t next_ = 0;
     size_t tasks_ = 0;
     size_t busy_ = 0;
@@ -70,6 +79,7 @@ class Pool {
     bool closing_ = false;
     Profile profile_{};
     std::vector<std::string> avoided_;
+    std::optional<uint64_t> values_;
 
     // Held shared by every attempt, and alone by one that needs an idle machine. The turnstile keeps
     // new attempts from starving that one.

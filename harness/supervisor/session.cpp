@@ -19,7 +19,11 @@ constexpr double lingering_seconds = 0.25;
 constexpr const char* own_executable = "/proc/self/exe";
 
 Trouble trouble_of(const Child::Event& event, Phase phase) {
-    if (event.timed_out) return hang(phase, *event.timed_out);
+    if (event.timed_out) {
+        Trouble hung = hang(phase, *event.timed_out);
+        hung.is_suspicion = event.is_stall;
+        return hung;
+    }
     if (event.line) return {Trouble::Kind::Crash, phase, "a garbled message"};
     // clcheck neither exits in its own phases nor has a second thread.
     const bool is_drivers_doing = event.is_on_drivers_thread || event.code;
@@ -30,13 +34,16 @@ Trouble trouble_of(const Child::Event& event, Phase phase) {
             .is_on_drivers_thread = event.is_on_drivers_thread};
 }
 
-bool has_short_deadline(const Message& question, Phase phase, const std::string& call) {
+Child::Patience patience_for(const Message& question, double timeout, Phase phase, const std::string& call) {
+    Child::Patience patience{is_drivers(phase) ? timeout : std::max(timeout, min_own_timeout)};
     const auto* request = std::get_if<Request>(&question);
-    if (request == nullptr || !request->accepts_hang || (phase != Phase::Launch && phase != Phase::Host))
-        return false;
+    if (request == nullptr || (phase != Phase::Launch && phase != Phase::Host)) return patience;
     Trouble hung = hang(phase, known_hang_timeout);
     hung.call = call;
-    return request->accepts_hang(hung);
+    if (request->accepts_hang && request->accepts_hang(hung)) patience.stagnant_seconds = known_hang_timeout;
+    patience.stall_seconds = request->stall_seconds;
+    patience.on_stall = request->on_stall;
+    return patience;
 }
 
 // A host case that went wrong may have left the driver in any state, so the cases after it get a new process
@@ -104,7 +111,7 @@ Attempt Session::attempt(const Request& request, double timeout) {
 }
 
 void Session::linger(Attempt& attempt) {
-    const Child::Event event = child_->wait(lingering_seconds, lingering_seconds);
+    const Child::Event event = child_->wait({lingering_seconds});
     if (!event.timed_out) end_with(trouble_of(event, Phase::Idle), attempt);
 }
 
@@ -112,7 +119,7 @@ void Session::exit(Attempt& attempt, double timeout) {
     if (Attempt failed; !converse<Attempt>(Phase::Exit, timeout, failed)) {
         attempt.driver_output = std::move(failed.driver_output);
         end_with(*failed.trouble, attempt);
-    } else if (const Child::Event event = child_->wait(timeout, timeout); event.code != 0) {
+    } else if (const Child::Event event = child_->wait({timeout}); event.code != 0) {
         end_with(trouble_of(event, Phase::Exit), attempt);
     }
     is_sound_ = false;
@@ -136,9 +143,7 @@ std::optional<Answer> Session::converse(const Message& question, double timeout,
     std::string call;
     Trouble trouble{Trouble::Kind::Crash, phase, ""};
     while (trouble.what.empty()) {
-        const double allowed = is_drivers(phase) ? timeout : std::max(timeout, min_own_timeout);
-        const Child::Event event =
-            child_->wait(allowed, has_short_deadline(question, phase, call) ? known_hang_timeout : allowed);
+        const Child::Event event = child_->wait(patience_for(question, timeout, phase, call));
         std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
         if (!message) {
             trouble = trouble_of(event, phase);

@@ -29,7 +29,8 @@ std::unique_ptr<Session> start_session(const DeviceChoice& choice, double timeou
 Attempt after_earlier_work(Request request, const std::function<Attempt(const Request&)>& run) {
     if (request.task != Request::Task::Run) return run(request);
     for (const Pack& pack : std::exchange(request.earlier, {})) {
-        Attempt attempt = in_turns({pack, request.level, request.seed}, run);
+        Attempt attempt = in_turns(
+            {.pack = pack, .level = request.level, .seed = request.seed, .values = request.values}, run);
         attempt.results.clear();
         if (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)) return attempt;
     }

@@ -19,7 +19,22 @@ class Allowed {
     };
 
     // Empty, to be added to. The first value added is the one that a driver most likely gives.
-    explicit Allowed(Type type) : type_(type) {}
+    explicit Allowed(Type type) : type_(type) { ranges_[0] = {}; }
+
+    // Nearly all have one range, and the room for more is not worth copying.
+    Allowed(const Allowed& other) : type_(other.type_) { *this = other; }
+    Allowed& operator=(const Allowed& other) {
+        if (this == &other) return *this;
+        accuracy = other.accuracy;
+        type_ = other.type_;
+        count_ = other.count_;
+        is_undefined_ = other.is_undefined_;
+        likely_ = other.likely_;
+        doubt_ = other.doubt_;
+        ranges_[0] = other.ranges_[0];
+        if (count_ > 1) ranges_ = other.ranges_;
+        return *this;
+    }
 
     // The value; any NaN for a NaN.
     static Allowed value(Scalar value) { return Allowed(value.type).add(value); }

@@ -55,6 +55,9 @@ class Column {
         store_bits(&bytes_[bytes_.size() - width_], width_, bits);
     }
 
+    void resize(size_t count) { bytes_.resize(count * width_); }
+    uint8_t* data() { return bytes_.data(); }
+
     std::span<const uint8_t> bytes() const { return bytes_; }
     std::span<const uint8_t> bytes(size_t first, size_t count) const {
         return bytes().subspan(first * width_, count * width_);

@@ -18,8 +18,11 @@ class Random {
         for (const char letter : purpose) state_ = bits() + static_cast<unsigned char>(letter);
     }
 
+    // The stream of a seed, with so many draws left out.
+    static Random at(uint64_t seed, uint64_t draws) { return {seed + draws * step, ""}; }
+
     uint64_t bits() {
-        uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+        uint64_t mixed = state_ += step;
         mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
         mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
         return mixed ^ (mixed >> 31);
@@ -47,6 +50,8 @@ class Random {
     }
 
   private:
+    static constexpr uint64_t step = 0x9e3779b97f4a7c15;
+
     uint64_t state_;
 };
 

@@ -10,11 +10,6 @@ Scalar Scalar::from_real(Type floating, double value, Rounding rounding) {
     return Scalar{Type::Double, std::bit_cast<uint64_t>(value)}.to_floating(floating, rounding);
 }
 
-double Scalar::real() const {
-    if (type == Type::Float) return std::bit_cast<float>(static_cast<uint32_t>(bits));
-    return std::bit_cast<double>(to_floating(Type::Double).bits);
-}
-
 Scalar Scalar::to_floating(Type floating, Rounding rounding) const {
     if (type == floating) return *this;
     if (is_finite()) return {floating, round_to_floating(exact(), floating, rounding)};

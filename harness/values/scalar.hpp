@@ -20,7 +20,10 @@ struct Scalar {
         return is_signed(type) && top_bit() ? Wide{bits} - mask_of(type) - 1 : Wide{bits};
     }
     // Exact for floating types.
-    double real() const;
+    double real() const {
+        if (type == Type::Float) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+        return std::bit_cast<double>(type == Type::Double ? bits : to_floating(Type::Double).bits);
+    }
 
     uint64_t magnitude_bits() const { return bits & ~top_bit_of(type); }
     bool is_nan() const { return is_floating(type) && magnitude_bits() > format_of(type).infinity(); }

@@ -114,7 +114,8 @@ std::vector<const Case*> members_of(const Group& group, const Pack& pack) {
 
 Program program_for(const Request& request, const Group& group, const Capabilities& device) {
     const std::vector<const Case*> members = members_of(group, request.pack);
-    Program program = group.program(members, {device, request.level, request.seed, request.focus});
+    Program program =
+        group.program(members, {device, request.level, request.seed, request.focus, {}, request.values});
     program.source.insert(0, extension_pragmas(group, members, device));
     return program;
 }

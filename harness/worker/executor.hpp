@@ -22,6 +22,7 @@ class Executor : public Runner {
     std::vector<Bytes> observe(const Trial& trial) override;
     std::vector<Peak> peaks(size_t member) override;
     void stream(const Stream& stream) override;
+    void flood(const Flood& flood) override;
 
     std::vector<Tally> tallies;
 

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, first, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts, isolates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, evidence, lanes, max_ulps, max_absolute_error, max_relative_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder, task, subject,
-                                   known_mismatches, earlier, avoided)
+                                   known_mismatches, earlier, avoided, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneratedSource, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calling, function)

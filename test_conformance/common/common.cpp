@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "harness/rows/coarse.hpp"
+#include "test_conformance/math/estimates.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
 #include "test_conformance/math/screens.hpp"
@@ -49,6 +50,16 @@ Allowed mix(const Query& query, Scalar x, Scalar y, Scalar a) {
     Allowed allowed = blended(query, evaluate(mpfr_set, exact), bound, binade);
     const bool may_overflow = binade == format_of(x.type).max_exponent;
     return may_overflow ? allowed.add(nonfinite(x.type)) : allowed;
+}
+
+Interval mix_shortcut(const Query& query) {
+    const long double x = query.arguments[0].real();
+    const long double y = query.arguments[1].real();
+    const double a = query.arguments[2].real();
+    if (a < 0 || a > 1) return Interval::anything(query.type());
+    if (!has_absolute_bound(query)) return {};
+    return within_distance(query.type(), x + (y - x) * a,
+                           std::max({1e-3L, std::abs(x) * 0x1p-21, std::abs(y) * 0x1p-21}));
 }
 
 constexpr double smoothstep_bound = 1e-5;
@@ -99,6 +110,15 @@ Allowed smoothstep(const Query& query, Scalar low, Scalar high, Scalar x) {
     return blended(query, evaluate(mpfr_set, t), smoothstep_bound, 0);
 }
 
+Interval smoothstep_shortcut(const Query& query) {
+    const double low = query.arguments[0].real();
+    const double high = query.arguments[1].real();
+    if (low >= high) return Interval::anything(query.type());
+    if (!has_absolute_bound(query) || breaks_formula(query, high - low, query.arguments[2])) return {};
+    const double t = std::clamp((query.arguments[2].real() - low) / (high - low), 0.0, 1.0);
+    return within_distance(query.type(), t * t * (3 - 2 * t), smoothstep_bound);
+}
+
 void draw_blend(const Overload& /*overload*/, std::span<Scalar> tuple, Random& random) {
     const double reach = random.one_in(2) ? 1 : 256;
     for (Scalar& value : tuple.first(2))
@@ -123,7 +143,8 @@ void add_angles(Suite& suite) {
         };
         suite.builtin(name, one_argument)
             .over(floating_types)
-            .within({{2, 2, 2}, exact, screen_named(name), {}, never_prescribed});
+            .within({{2, 2, 2}, exact, screen_named(name), {}, never_prescribed})
+            .estimated(estimate_named(name));
     }
 }
 
@@ -157,6 +178,7 @@ void add_common(Catalogue& catalogue) {
         .gives("x + (y - x) * a within 1e-3, or 8 ulp of a large operand, for a in [0, 1]")
         .drawing(draw_blend)
         .exactly(mix)
+        .shortcut(mix_shortcut)
         .same_for_vectors();
     suite.builtin("smoothstep", three_arguments)
         .also("gentype(sgentype, sgentype, gentype)")
@@ -164,6 +186,7 @@ void add_common(Catalogue& catalogue) {
         .gives("0 and 1 beyond the edges, and the Hermite interpolation between them, within 1e-5")
         .drawing(draw_edges)
         .exactly(smoothstep)
+        .shortcut(smoothstep_shortcut)
         .same_for_vectors();
     suite.builtin("step", two_arguments)
         .also("gentype(sgentype, gentype)")

@@ -3,6 +3,7 @@
 #include "harness/rows/row.hpp"
 #include "harness/values/inputs.hpp"
 #include "test_conformance/arithmetic.hpp"
+#include "test_conformance/conversions/batches.hpp"
 #include "test_conformance/suites.hpp"
 
 namespace clcheck {
@@ -10,13 +11,10 @@ namespace {
 
 constexpr unsigned sampling = 4;
 
-struct Mode {
-    bool saturates = false;
-    // Empty for the default.
-    std::optional<Rounding> rounding{};
+using Mode = ConversionMode;
 };
 
-Allowed to_integer(Scalar x, Type to, Mode mode) {
+Allowed to_integer(Scalar x, Type to, ConversionMode mode) {
     const auto exactly = [to](Wide value) { return Allowed::bits(Scalar::from_integer(to, value)); };
     if (!x.is_finite()) {
         if (!mode.saturates) return Allowed::anything(to);
@@ -35,7 +33,7 @@ Allowed to_integer(Scalar x, Type to, Mode mode) {
                : exactly(value).or_warn("the operand is out of range, though its rounded value is not");
 }
 
-Allowed converted(const Query& query, Scalar x, Mode mode) {
+Allowed converted(const Query& query, Scalar x, ConversionMode mode) {
     const Type to = query.type();
     if (!is_floating(to)) return to_integer(x, to, mode);
     if (!x.is_finite()) return Allowed::value(x.to_floating(to));
@@ -91,7 +89,8 @@ void draw_boundary(const Overload& overload, std::span<Scalar> tuple, Random& ra
     tuple[0] = nearest(from, point).stepped(random.between(-1, 1));
 }
 
-RowBuilder add_conversion(Suite& suite, const std::string& name, const std::string& signature, Mode mode) {
+RowBuilder add_conversion(Suite& suite, const std::string& name, const std::string& signature,
+                          ConversionMode mode) {
     return suite.builtin(name, signature)
         .over(all_types)
         .sampled(sampling)
@@ -99,6 +98,7 @@ RowBuilder add_conversion(Suite& suite, const std::string& name, const std::stri
         .drawing(draw_boundary)
         .gives(text("the value, correctly rounded{}", mode.saturates ? " and clamped, and 0 for a NaN" : ""))
         .exactly([mode](const Query& query, Scalar x) { return converted(query, x, mode); })
+        .in_batches([mode](Batch& batch) { convert_batch(batch, mode); })
         .same_for_vectors();
 }
 
@@ -187,6 +187,7 @@ RowBuilder add_reinterpretation(Suite& suite, const std::string& name, const std
         .moves_bits()
         .gives("the same bits")
         .exactly(reinterpreted)
+        .in_batches(reinterpret_batch)
         .same_for_vectors();
 }
 
@@ -232,7 +233,10 @@ void add_reinterpretations(Suite& suite) {
 
 void add_conversions(Catalogue& catalogue) {
     Suite suite("conversions");
+    // As many as the CTS's mode -w takes.
+    suite.values_in_full(uint64_t{1} << 25);
     for (const Type to : all_types) add_converts(suite, to);
+    suite.values_in_full(Row().values_in_full);
     add_casts(suite);
     add_reinterpretations(suite);
     suite.add_to(catalogue);

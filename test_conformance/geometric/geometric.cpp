@@ -28,14 +28,16 @@ double bound_of(Line line, const Query& query) {
     return line.constant + line.per_lane * query.overload.gentype.width;
 }
 
+double bound_of(const Bounds& bounds, const Query& query) {
+    const Type type = query.type();
+    return bound_of(type == Type::Half ? bounds.f16 : type == Type::Float ? bounds.f32 : bounds.f64, query);
+}
+
 // `binade` tells the size of the whole result, for a device that has no bounds.
 Allowed through_sqrt(const Real& exact, const Bounds& bounds, const Query& query, int binade = no_binade) {
     const Type type = query.type();
     if (!has_bounds(query)) return roughly(exact, type, binade);
-    const double bound = bound_of(type == Type::Half    ? bounds.f16
-                                  : type == Type::Float ? bounds.f32
-                                                        : bounds.f64,
-                                  query);
+    const double bound = bound_of(bounds, query);
     // What sqrt and a division may add, where the result has the smaller ulps.
     constexpr double slack = 4;
     return tolerated(exact, {bound}, query)
@@ -83,22 +85,52 @@ Allowed sum_of_products(const Query& query, std::span<const Product> products, L
     return tolerated(exact, {bound_of(line, query), unit}, query);
 }
 
-Allowed dot(const Query& query) {
+Interval sum_of_products_shortcut(const Query& query, std::span<const Product> products, Line line) {
+    const Format format = format_of(query.type());
+    long double sum = 0;
+    long double largest_product = 0;
+    for (const auto& [left, right] : products) {
+        const long double product = static_cast<long double>(left.real()) * right.real();
+        sum += product;
+        largest_product = std::max(largest_product, std::abs(product));
+    }
+    double largest = 0;
+    for (const Scalar value : query.arguments) largest = std::max(largest, magnitude(value));
+    if (has_bounds(query) && largest * largest <= power_of_two(format.max_exponent - 2)) {
+        const double unit = std::max(largest * largest * 0x1p-23, power_of_two(format.min_exponent() + 2));
+        return within_distance(query.type(), sum, bound_of(line, query) * unit);
+    }
+    if (largest_product >= power_of_two(format.max_exponent - 1)) return Interval::anything(query.type());
+    return within_distance(query.type(), sum, largest_product / 64);
+}
+
+// `judge` is one of the two above.
+template <auto judge>
+auto dot(const Query& query) {
     const unsigned width = query.overload.gentype.width;
     std::array<Product, 4> products;
     for (unsigned lane = 0; lane < width; ++lane)
         products[lane] = {query.arguments[lane], query.arguments[width + lane]};
-    return sum_of_products(query, std::span(products).first(width), {-1, 2});
+    return judge(query, std::span(products).first(width), {-1, 2});
 }
 
-Allowed cross(const Query& query) {
-    if (query.lane == 3) return Allowed(query.type()).add_zeros();
+template <auto judge>
+auto first_lanes_of_cross(const Query& query) {
     const auto operand = [&](unsigned side, unsigned offset) {
         return query.arguments[side * query.overload.gentype.width + (query.lane + offset) % 3];
     };
     const std::array products = {Product{operand(0, 1), operand(1, 2)},
                                  Product{operand(0, 2).negated(), operand(1, 1)}};
-    return sum_of_products(query, products, {3, 0});
+    return judge(query, products, {3, 0});
+}
+
+Allowed cross(const Query& query) {
+    return query.lane == 3 ? Allowed(query.type()).add_zeros() : first_lanes_of_cross<sum_of_products>(query);
+}
+
+Interval cross_shortcut(const Query& query) {
+    return query.lane == 3 ? Interval::of({query.type(), 0})
+                           : first_lanes_of_cross<sum_of_products_shortcut>(query);
 }
 
 // Of one vector, or of the difference of two, without the lanes that are smaller than `least`.
@@ -215,9 +247,33 @@ Allowed normalize(const Query& query, const Bounds& bounds, bool is_fast) {
     return magnitude(lane) < least ? allowed.add_zeros() : allowed;
 }
 
+long double estimated_length(const Query& query) {
+    const unsigned width = query.overload.gentype.width;
+    long double squares = 0;
+    for (unsigned index = 0; index < width; ++index) {
+        long double lane = query.arguments[index].real();
+        if (query.arguments.size() > width) lane -= query.arguments[width + index].real();
+        squares += lane * lane;
+    }
+    return std::sqrt(squares);
+}
+
+Interval length_shortcut(const Query& query, const Bounds& bounds, bool is_fast) {
+    const long double length = estimated_length(query);
+    // Where the squares overflow, that is the likeliest result.
+    if (is_fast && length > 0x1p65) return Interval::of({query.type(), format_of(query.type()).infinity()});
+    return within_ulps(query.type(), length, bound_of(bounds, query));
+}
+
+Interval normalize_shortcut(const Query& query, const Bounds& bounds, bool is_fast) {
+    const long double length = estimated_length(query);
+    if (is_fast && length > 0x1p65) return Interval::anything(query.type());
+    return within_ulps(query.type(), query.arguments[query.lane].real() / length, bound_of(bounds, query));
+}
+
 void add_norms(Suite& suite, bool is_fast) {
     const auto add = [&](const std::string& name, const char* signature, const char* statement, Bounds bounds,
-                         Line fast, auto reference) {
+                         Line fast, auto reference, auto shortcut) {
         if (is_fast) bounds.f32 = fast;
         suite.builtin((is_fast ? "fast_" : "") + name, signature)
             .over(is_fast ? std::vector{Type::Float} : floating_types, up_to_four)
@@ -226,14 +282,17 @@ void add_norms(Suite& suite, bool is_fast) {
             .drawing(draw_like_sizes)
             .gives(std::string(statement) + (is_fast ? "" : ", without overflow or underflow on the way") +
                    ", within its bound in ulps")
-            .exactly([=](const Query& query) { return reference(query, bounds, is_fast); });
+            .exactly([=](const Query& query) { return reference(query, bounds, is_fast); })
+            .shortcut([=](const Query& query) {
+                return has_bounds(query) ? shortcut(query, bounds, is_fast) : Interval();
+            });
     };
     add("length", "sgentype(gentype)", "the length", {{0.25, 0.5}, {2.75, 0.5}, {5.5, 1}}, {8191.5, 1},
-        length);
+        length, length_shortcut);
     add("distance", "sgentype(gentype, gentype)", "the distance", {{0, 2}, {2.5, 2}, {5.5, 2}}, {8191.5, 2},
-        length);
-    add("normalize", one_argument, "the vector of length 1", {{1, 1}, {2, 1}, {4.5, 1}}, {8192, 1},
-        normalize);
+        length, length_shortcut);
+    add("normalize", one_argument, "the vector of length 1", {{1, 1}, {2, 1}, {4.5, 1}}, {8192, 1}, normalize,
+        normalize_shortcut);
 }
 
 }  // namespace
@@ -246,13 +305,15 @@ void add_geometric(Catalogue& catalogue) {
         .mixes_lanes()
         .drawing(draw_like_sizes)
         .gives("the dot product within (2n - 1) * max^2 * epsilon")
-        .exactly(dot);
+        .exactly(dot<sum_of_products>)
+        .shortcut(dot<sum_of_products_shortcut>);
     suite.builtin("cross", two_arguments)
         .over(floating_types, {3, 4})
         .mixes_lanes()
         .drawing(draw_like_sizes)
         .gives("the cross product within 3 * max^2 * epsilon, and 0 in a fourth lane")
-        .exactly(cross);
+        .exactly(cross)
+        .shortcut(cross_shortcut);
     add_norms(suite, false);
     add_norms(suite, true);
     suite.add_to(catalogue);

@@ -4,6 +4,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/rows/coarse.hpp"
+#include "test_conformance/math/estimates.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
 #include "test_conformance/math/native.hpp"
@@ -192,6 +193,7 @@ class Functions {
             .over(floating_types)
             .costs(heavy)
             .within(function)
+            .estimated(estimate_named(name))
             .drawing(draw);
     }
 
@@ -218,6 +220,7 @@ class Functions {
             .family("half_math")
             .costs(heavy)
             .within(function)
+            .estimated(estimate_named(name))
             .drawing(draw)
             .always_flushes();
     }
@@ -279,14 +282,17 @@ void add_approximated_functions(Suite& suite) {
                               unless_relaxed(each.relaxed), each.is_prescribed};
         table.add(each.name, one_argument, unaries[each.name], each.draw);
     }
+    const std::array both = {unaries.at("sin"), unaries.at("cos")};
     suite.builtin("sincos", "gentype(gentype, gentype*)")
         .over(floating_types)
         .costs(2 * heavy)
         .drawing(one_of({draw_angle, between(-2 * pi, 2 * pi)}))
         .gives("the sine and the cosine, each within the bound of sin and cos")
-        .exactly([both = std::array{unaries.at("sin"), unaries.at("cos")}](const Query& query) {
-            return both[query.result].allowed(query);
-        })
+        .exactly([both](const Query& query) { return both[query.result].allowed(query); })
+        .shortcut(
+            [both, estimates = std::array{estimate_named("sin"), estimate_named("cos")}](const Query& query) {
+                return both[query.result].near(query, estimates[query.result](query));
+            })
         .same_for_vectors();
     table.add("atan2", two_arguments, {{2, 6, 6, 3}, by(mpfr_atan2), nullptr, unless_relaxed(derived)},
               draw_like_sizes);

@@ -1,6 +1,7 @@
 // The math functions whose results are exact or correctly rounded.
 #include "harness/rows/coarse.hpp"
 #include "harness/rows/leeway.hpp"
+#include "test_conformance/math/estimates.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
 
@@ -175,11 +176,13 @@ void add_integer_parts(Suite& suite) {
     add(suite, "fract", "gentype(gentype, gentype*)", "x - floor(x), kept below 1, and stores floor(x)")
         .drawing(draw)
         .exactly(fract)
+        .shortcut(shortcut_named("fract"))
         .same_for_vectors();
     add(suite, "modf", "gentype(gentype, gentype*)",
         "the fraction and stores the integer part, both signed as x")
         .drawing(draw)
         .exactly(modf)
+        .shortcut(shortcut_named("modf"))
         .same_for_vectors();
 }
 
@@ -203,7 +206,8 @@ void add_exponents(Suite& suite) {
     add(suite, "ldexp", "gentype(gentype, intn)")
         .also("gentype(gentype, int)")
         .drawing(draw_scaling)
-        .within({always_rounded, scaled});
+        .within({always_rounded, scaled})
+        .estimated(estimate_named("ldexp"));
 }
 
 void add_selections(Suite& suite) {
@@ -239,26 +243,37 @@ void add_selections(Suite& suite) {
 }
 
 void add_arithmetic(Suite& suite) {
-    add(suite, "fdim", two_arguments).drawing(draw_sum).within({always_rounded, by(mpfr_dim)});
+    add(suite, "fdim", two_arguments)
+        .drawing(draw_sum)
+        .within({always_rounded, by(mpfr_dim)})
+        .estimated(estimate_named("fdim"));
     add(suite, "fma", three_arguments, "a * b + c, rounded once")
         .drawing(draw_product, 6)
         .exactly(fma)
+        .shortcut(shortcut_named("fma"))
         .same_for_vectors();
     add(suite, "mad", three_arguments, "for float, a * b + c rounded once or twice")
         .drawing(draw_product)
         .exactly(mad)
+        .shortcut(shortcut_named("mad"))
         .same_for_vectors();
-    add(suite, "fmod", two_arguments).costs(5).drawing(draw_quotient).within({always_rounded, by(mpfr_fmod)});
+    add(suite, "fmod", two_arguments)
+        .costs(5)
+        .drawing(draw_quotient)
+        .within({always_rounded, by(mpfr_fmod)})
+        .estimated(estimate_named("fmod"));
     add(suite, "remainder", two_arguments)
         .costs(5)
         .drawing(draw_quotient)
-        .within({always_rounded, by(mpfr_remainder)});
+        .within({always_rounded, by(mpfr_remainder)})
+        .estimated(estimate_named("remainder"));
     add(suite, "remquo", "gentype(gentype, gentype, intn*)",
         "the remainder, and stores the quotient's low seven bits with its sign, or 0 with a NaN")
         .written("v", "const $R v = remquo($0, $1, $p);\n*$p %= 128;")
         .costs(5)
         .drawing(draw_quotient)
         .exactly(remquo)
+        .shortcut(shortcut_named("remquo"))
         .same_for_vectors();
 }
 
@@ -276,12 +291,14 @@ void add_exact_functions(Suite& suite) {
         .costs(8)
         .drawing(poles)
         .exactly(lgamma)
+        .shortcut(shortcut_named("lgamma"))
         .same_for_vectors();
     add(suite, "lgamma_r", "gentype(gentype, intn*)",
         "lgamma(x), and stores the sign of gamma, or 0 at zero and the negative integers")
         .costs(8)
         .drawing(poles)
         .exactly(lgamma)
+        .shortcut(shortcut_named("lgamma"))
         .same_for_vectors();
 }
 

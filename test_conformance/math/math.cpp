@@ -1,4 +1,5 @@
 #include "harness/base/text.hpp"
+#include "test_conformance/math/estimates.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
 #include "test_conformance/suites.hpp"
@@ -7,6 +8,8 @@ namespace clcheck {
 
 void add_math(Catalogue& catalogue) {
     Suite suite("math", Suite::WithMathOptions);
+    // As many as the CTS's mode -w takes.
+    suite.values_in_full(uint64_t{1} << 24);
     add_approximated_functions(suite);
     add_exact_functions(suite);
     suite.add_to(catalogue);
@@ -24,6 +27,7 @@ void add_floating_operators(Catalogue& catalogue) {
             .sampled(3)
             .written("v", text("$T v = $0;\nv {}= $1;", symbol))
             .within(function)
+            .estimated(estimate_named(name))
             .drawing(draw);
         return suite.builtin(name, two_arguments)
             .also("gentype(gentype, sgentype)")
@@ -31,6 +35,7 @@ void add_floating_operators(Catalogue& catalogue) {
             .over(floating_types)
             .written(text("$0 {} $1", symbol))
             .within(function)
+            .estimated(estimate_named(name))
             .drawing(draw);
     };
     add("add", "+", {always_rounded, by(mpfr_add)}, draw_sum);
@@ -41,6 +46,7 @@ void add_floating_operators(Catalogue& catalogue) {
         .over(floating_types)
         .written("($S)1 / $0")
         .within(division())
+        .estimated(estimate_named("recip"))
         .has_rounded_variant();
     suite.section("operators-unary");
     suite.builtin("negate", one_argument)

@@ -1,6 +1,7 @@
 #include "harness/base/text.hpp"
 #include "harness/rows/row.hpp"
 #include "test_conformance/arithmetic.hpp"
+#include "test_conformance/operators/batches.hpp"
 #include "test_conformance/operators/comparisons.hpp"
 #include "test_conformance/suites.hpp"
 
@@ -87,7 +88,8 @@ void add_arithmetic(Suite& suite) {
         if (!each.is_shift) row.also("common(sgentype, gentype)");
         // Compilers rewrite these the most where an operand is constant.
         if (std::string_view("*/%<>").find(each.symbol[0]) != std::string_view::npos) row.sampled(1);
-        row.exactly([&each](const Query& query) { return evaluate(each, query); });
+        row.exactly([&each](const Query& query) { return evaluate(each, query); })
+            .in_batches([&each](Batch& batch) { operate_on_batch(batch, each.symbol[0]); });
     }
     suite.section("operators-assignment");
     for (const Operator& each : operators) {
@@ -98,7 +100,8 @@ void add_arithmetic(Suite& suite) {
             .sampled(sampling)
             .written("v", text("$T v = $0;\nv {}= $1;", each.symbol))
             .gives(text("x {} y, converted to the type of x", each.symbol))
-            .exactly([&each](const Query& query) { return assigned(evaluate(each, query), query.type()); });
+            .exactly([&each](const Query& query) { return assigned(evaluate(each, query), query.type()); })
+            .in_batches([&each](Batch& batch) { operate_on_batch(batch, each.symbol[0]); });
     }
 }
 
@@ -145,6 +148,9 @@ void add_conditions(Suite& suite) {
             .exactly([&each](const Query& query) {
                 const Type type = common_type(query.overload.parameters).element;
                 return each.holds(operand(query, 0, type) <=> operand(query, 1, type));
+            })
+            .in_batches([&each](Batch& batch) {
+                compare_batch(batch, {each.holds(0 <=> 1), each.holds(1 <=> 1), each.holds(1 <=> 0)});
             });
     }
     add_logical_operators(suite, integer_types, sampling);

@@ -23,41 +23,69 @@ RowBuilder add_moves(Suite& suite, const std::string& name, const std::string& s
     return suite.builtin(name, signature).over(all_types, vector_widths).mixes_lanes().moves_bits();
 }
 
-// The reference asks for each lane, so the last answer is kept.
-Select remembering(Select select) {
-    return [select = std::move(select), asked = static_cast<const Overload*>(nullptr),
-            answer = Selection()](const Overload& overload) mutable {
-        if (asked != &overload) answer = select(*(asked = &overload));
-        return answer;
-    };
-}
+// For each lane of the result, the place in the tuple that it is a copy of. A place past the end is
+// undefined.
+using Sources = std::function<Lanes(const Overload&)>;
 
-RowBuilder& reading(RowBuilder& row, const Select& select) {
-    return row.written([select](const Overload& overload) { return Code{"$0." + select(overload).suffix}; })
-        .gives("the lanes that it names")
-        .exactly([select = remembering(select)](const Query& query) {
-            const unsigned lane = select(query.overload).lanes[query.lane];
-            return lane < query.arguments.size() ? Allowed::copy_of(query.arguments[lane])
-                                                 : Allowed::anything(query.type());
+RowBuilder& copying(RowBuilder& row, Sources sources) {
+    // The reference asks for each lane, so the last answer is kept.
+    const auto remembered = [sources, asked = static_cast<const Overload*>(nullptr),
+                             answer = Lanes()](const Query& query) mutable {
+        if (asked != &query.overload) answer = sources(*(asked = &query.overload));
+        return answer[query.lane];
+    };
+    return row
+        .exactly([source = std::function(remembered)](const Query& query) {
+            const unsigned place = source(query);
+            return place < query.arguments.size() ? Allowed::copy_of(query.arguments[place])
+                                                  : Allowed::anything(query.type());
+        })
+        .in_batches([sources](Batch& batch) {
+            const Lanes places = sources(batch.overload);
+            size_t arity = 0;
+            for (const VectorType type : batch.overload.parameters) arity += type.width;
+            for (unsigned lane = 0; lane < batch.lanes(); ++lane) {
+                if (places[lane] < arity) {
+                    batch.fill(lane, [from = batch.slot(places[lane])](size_t tuple) { return from[tuple]; });
+                } else {
+                    batch.fill(lane, [](size_t) { return std::nullopt; });
+                }
+            }
         });
 }
 
+Lanes in_order(const Overload& overload) {
+    Lanes lanes(overload.results.front().width);
+    std::iota(lanes.begin(), lanes.end(), 0);
+    return lanes;
+}
+
+void reading(RowBuilder& row, const Select& select) {
+    copying(row, [select](const Overload& overload) {
+        return select(overload).lanes;
+    }).written([select](const Overload& overload) {
+          return Code{"$0." + select(overload).suffix};
+      }).gives("the lanes that it names");
+}
+
 // The target is a variable, or what the overload's pointer points at.
-RowBuilder& writing(RowBuilder& row, const Select& select) {
-    return row
+void writing(RowBuilder& row, const Select& select) {
+    const auto sources = [select](const Overload& overload) {
+        Lanes places = in_order(overload);
+        unsigned next = overload.gentype.width;
+        for (const unsigned lane : select(overload).lanes) {
+            if (lane < places.size()) places[lane] = next;
+            ++next;
+        }
+        return places;
+    };
+    copying(row, sources)
         .written([select](const Overload& overload) {
             const std::string suffix = select(overload).suffix;
             return overload.pointer_space ? Code{"*$p", text("*$p = $0;\n(*$p).{} = $1;", suffix)}
                                           : Code{"v", text("$T v = $0;\nv.{} = $1;", suffix)};
         })
-        .gives("new values to the lanes that it names, and leaves the others")
-        .exactly([select = remembering(select)](const Query& query) {
-            const Lanes lanes = select(query.overload).lanes;
-            const auto place = std::ranges::find(lanes, query.lane);
-            return Allowed::copy_of(query.arguments[place == lanes.end() ? query.lane
-                                                                         : query.overload.gentype.width +
-                                                                               (place - lanes.begin())]);
-        });
+        .gives("new values to the lanes that it names, and leaves the others");
 }
 
 // Lanes that differ from overload to overload, but not with the seed: they are part of what an id means.
@@ -108,15 +136,17 @@ void add_swizzles(Suite& suite) {
     RowBuilder stores = add_moves(suite, "store_swizzle", "gentype(gentype, halved, gentype*)");
     writing(stores, distinct_lanes);
 
-    add_moves(suite, "components", "gentype(gentype)")
-        .gives("each lane by its index")
-        .written([](const Overload& overload) {
-            std::vector<std::string> reversed;
-            for (unsigned lane = overload.gentype.width; lane-- > 0;)
-                reversed.push_back(text("v.s{:x}", lane));
-            return Code{text("($T)({})", join(reversed, ", ")), "const $T v = $0;"};
-        })
-        .exactly([](const Query& query) { return Allowed::copy_of(query.arguments.rbegin()[query.lane]); });
+    RowBuilder components = add_moves(suite, "components", "gentype(gentype)");
+    components.gives("each lane by its index").written([](const Overload& overload) {
+        std::vector<std::string> reversed;
+        for (unsigned lane = overload.gentype.width; lane-- > 0;) reversed.push_back(text("v.s{:x}", lane));
+        return Code{text("($T)({})", join(reversed, ", ")), "const $T v = $0;"};
+    });
+    copying(components, [](const Overload& overload) {
+        Lanes lanes = in_order(overload);
+        std::ranges::reverse(lanes);
+        return lanes;
+    });
 }
 
 // Each of `path` takes half of what is left.
@@ -153,16 +183,15 @@ void add_halves(Suite& suite) {
 }
 
 void add_literals(Suite& suite) {
-    RowBuilder parts =
-        add_moves(suite, "compose$n")
-            .gives("the lanes of its parts, in order")
-            .written([](const Overload& overload) {
-                std::vector<std::string> operands;
-                for (size_t index = 0; index < overload.parameters.size(); ++index)
-                    operands.push_back(text("${}", index));
-                return Code{text("($R)({})", join(operands, ", "))};
-            })
-            .exactly([](const Query& query) { return Allowed::copy_of(query.arguments[query.lane]); });
+    RowBuilder parts = add_moves(suite, "compose$n")
+                           .gives("the lanes of its parts, in order")
+                           .written([](const Overload& overload) {
+                               std::vector<std::string> operands;
+                               for (size_t index = 0; index < overload.parameters.size(); ++index)
+                                   operands.push_back(text("${}", index));
+                               return Code{text("($R)({})", join(operands, ", "))};
+                           });
+    copying(parts, in_order);
     for (const Lanes& widths : std::vector<Lanes>{{1, 1},
                                                   {1, 2},
                                                   {2, 1},
@@ -192,7 +221,6 @@ void add_shuffles(Suite& suite) {
         RowBuilder row = add_moves(suite, sources == 1 ? "shuffle" : "shuffle2")
                              .over(all_types, {2, 4, 8, 16})
                              .costs(3)
-
                              .gives("the lanes that the low bits of the mask choose")
                              .drawing([](const Overload& overload, std::span<Scalar> tuple, Random& random) {
                                  for (Scalar& index : tuple.last(overload.results.front().width))
@@ -203,6 +231,16 @@ void add_shuffles(Suite& suite) {
                                  return Allowed::copy_of(
                                      query.arguments[query.arguments[lanes + query.lane].bits % lanes]);
                              });
+        row.in_batches([sources](Batch& batch) {
+            const size_t width = batch.overload.gentype.width;
+            const std::array from = {batch.slot(0).values, batch.slot((sources - 1) * width).values};
+            for (unsigned lane = 0; lane < batch.lanes(); ++lane) {
+                batch.fill(lane, [=, mask = batch.slot(sources * width + lane)](size_t tuple) {
+                    return from[(mask[tuple] & width) != 0 ? 1 : 0]
+                               [tuple * width + (mask[tuple] & (width - 1))];
+                });
+            }
+        });
         for (const unsigned width : {2U, 4U, 8U, 16U})
             row.also(text("gentype{0}(gentype, {1}ugentype{0})", width, sources == 1 ? "" : "gentype, "));
     }
@@ -218,6 +256,13 @@ void add_structs(Suite& suite) {
         .exactly([](const Query& query) {
             return Allowed::copy_of(
                 query.arguments[query.arguments.back().bits % 2 * query.overload.gentype.width + query.lane]);
+        })
+        .in_batches([](Batch& batch) {
+            const size_t width = batch.lanes();
+            for (unsigned lane = 0; lane < width; ++lane) {
+                const std::array slots = {batch.slot(lane), batch.slot(width + lane), batch.slot(2 * width)};
+                batch.fill(lane, [slots](size_t tuple) { return slots[slots[2][tuple] % 2][tuple]; });
+            }
         });
 }
 

@@ -1,49 +1,10 @@
 #include "test_conformance/vload_vstore/access.hpp"
 
 #include "harness/base/text.hpp"
+#include "test_conformance/vload_vstore/block.hpp"
 
 namespace clcheck {
 namespace {
-
-constexpr unsigned offsets = 2;
-constexpr std::array generic_targets = {Space::Global, Space::Local, Space::Private};
-
-// Where in its block an item loads or stores. The kernel reads it from memory, as three bytes.
-struct Placement {
-    unsigned shift;
-    unsigned offset;
-    unsigned target;
-};
-
-class Block {
-  public:
-    explicit Block(const Access& access)
-        : stride_(access.stride()),
-          shift_step_(access.is_aligned ? stride_ : 1),
-          targets_(access.space == Space::Generic ? generic_targets.size() : 1) {
-        // Conversions move many values, and keep to the misalignments of their own width.
-        const bool converts = access.stored != access.value.element;
-        shifts_ = access.is_aligned ? 2 : converts ? std::max(2U, access.value.padded_width()) : 16;
-    }
-
-    size_t size() const { return aligned((shifts_ - 1) * shift_step_ + offsets * stride_ + 1, stride_); }
-    size_t placements() const { return size_t{shifts_} * offsets * targets_; }
-    Placement placement(size_t item) const {
-        const auto turn = static_cast<unsigned>(item % placements());
-        return {turn % shifts_ * shift_step_, turn / shifts_ % offsets, turn / shifts_ / offsets};
-    }
-    // The item's first element, counted over all blocks.
-    size_t start(size_t item) const {
-        const Placement place = placement(item);
-        return item * size() + place.shift + size_t{place.offset} * stride_;
-    }
-
-  private:
-    unsigned stride_;
-    unsigned shift_step_;
-    unsigned targets_;
-    unsigned shifts_;
-};
 
 // Without cl_khr_fp16 only pointers to half may be declared.
 Type backing_type(const Access& access) {
@@ -99,13 +60,6 @@ std::string body_of(const Access& access) {
     }
     return text("{}const {} value = {}({});\n{}", body, access.value.name(), access.function, location,
                 store_item(access.value, "$out0", "value"));
-}
-
-std::string describe_place(const Access& access, size_t item) {
-    const Placement place = Block(access).placement(item);
-    const Space space = access.space == Space::Generic ? generic_targets.at(place.target) : access.space;
-    return text("offset {} from element {} of a block in {} memory", place.offset, place.shift,
-                name_of(space));
 }
 
 // Finite and nonzero in every floating type, so that no copy may change it.
@@ -176,6 +130,13 @@ void add_store(Step& step, const Access& access, const std::shared_ptr<const Col
 }
 
 }  // namespace
+
+std::string describe_place(const Access& access, size_t item) {
+    const Placement place = Block(access).placement(item);
+    const Space space = access.space == Space::Generic ? generic_targets.at(place.target) : access.space;
+    return text("offset {} from element {} of a block in {} memory", place.offset, place.shift,
+                name_of(space));
+}
 
 size_t placements(const Access& access) { return Block(access).placements(); }
 

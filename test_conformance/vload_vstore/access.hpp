@@ -30,6 +30,8 @@ using Transfer = std::function<Allowed(Scalar)>;
 // the pointer and the offset vary; what a store must leave alone there is checked too.
 Step access_step(const Access& access, Column values, const Transfer& transfer, Random& random);
 
+std::string describe_place(const Access& access, size_t item);
+
 // The number of items that reach every offset, misalignment and target of a generic pointer.
 size_t placements(const Access& access);
 

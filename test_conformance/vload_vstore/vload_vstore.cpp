@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <map>
 
 #include "harness/base/text.hpp"
 #include "harness/values/inputs.hpp"
 #include "test_conformance/suites.hpp"
-#include "test_conformance/vload_vstore/access.hpp"
+#include "test_conformance/vload_vstore/access_bulk.hpp"
 #include "test_conformance/vload_vstore/half_values.hpp"
 
 namespace clcheck {
@@ -134,14 +135,40 @@ class AccessGroup : public StepGroup {
         };
     }
 
+    std::shared_ptr<MovedValues> moved_values(const Access& access, const Context& context) const {
+        std::function<uint64_t(Scalar)> likely;
+        if (function_.converts) {
+            likely = [to = access.result_type(), rounding = function_.rounding.value_or(Rounding::Nearest)](
+                         Scalar value) { return value.to_floating(to, rounding).bits; };
+        }
+        return std::make_shared<MovedValues>(access.source_type(), access.result_type(), context.seed,
+                                             transfer(context.device), likely);
+    }
+
     std::vector<std::vector<Step>> steps(std::span<const Case* const> members,
                                          const Context& context) const override {
+        // For a half store, as many as the CTS's mode -w takes.
+        const uint64_t in_full = (function_.converts ? 8 : 1) * values_in_quick;
+        std::map<Type, std::shared_ptr<MovedValues>> moved;
         std::vector<std::vector<Step>> steps;
         for (const Case* member : members) {
             const Entry& entry = entries_[member->key];
+            const Access& access = entry.access;
+            const Type type = access.source_type();
             Random random(context.seed, member->id);
-            Column values = values_for(entry, context.level, random);
-            steps.push_back({access_step(entry.access, std::move(values), transfer(context.device), random)});
+            Column values(type);
+            for (const uint64_t bits : context.focus.call) values.push(bits);
+            if (values.size() == 0) values = values_for(entry, context.level, random);
+            // Constant memory is too small for it.
+            const uint64_t bulk = access.space == Space::Constant ? 0 : bulk_values(type, in_full, context);
+            // The bulk steps of a kernel run no more values at a time than the shortest has.
+            constexpr size_t least_beside_bulk = 96 * values_in_block;
+            while (bulk > 0 && (values.size() < least_beside_bulk || values.size() % values_in_block != 0))
+                values.push(random_value(type, random).bits);
+            Step step = access_step(access, std::move(values), transfer(context.device), random);
+            if (bulk > 0 && !moved.contains(type)) moved[type] = moved_values(access, context);
+            if (bulk > 0) step.bulk = access_bulk(access, context.focus.is_cut ? 0 : bulk, moved[type]);
+            steps.push_back({std::move(step)});
         }
         return steps;
     }
