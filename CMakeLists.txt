@@ -11,6 +11,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra)
 
 option(CLCHECK_TESTS "Build clcheck's own tests" OFF)
+option(CLCHECK_STANDALONE "Need only libc and an OpenCL library at run time, as a worker on a board does" OFF)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -28,7 +29,7 @@ target_compile_options(clcheck_harness PUBLIC -ffp-contract=off)
 # At -O2, GCC vectorises only loops of a known length.
 set_source_files_properties(harness/rows/batch.cpp harness/rows/bulk_inputs.cpp harness/rows/sieve.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(harness/results/record.cpp PROPERTIES
+set_source_files_properties(harness/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*thread")
   target_compile_definitions(clcheck_harness PUBLIC CLCHECK_THREAD_SANITIZER)

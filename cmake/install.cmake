@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS clcheck)
+install(TARGETS clcheck EXPORT clcheck-executable)
 install(PROGRAMS run_conformance.py TYPE BIN)
 install(DIRECTORY plans known_bugs DESTINATION ${CMAKE_INSTALL_DATADIR}/clcheck)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
@@ -31,8 +31,9 @@ set_target_properties(clcheck_harness PROPERTIES EXPORT_NAME harness)
 set_target_properties(clcheck_suites PROPERTIES EXPORT_NAME suites)
 install(TARGETS clcheck_harness clcheck_suites EXPORT clcheck-targets INCLUDES DESTINATION ${headers})
 install(EXPORT clcheck-targets NAMESPACE clcheck:: DESTINATION ${package})
+install(EXPORT clcheck-executable NAMESPACE clcheck:: DESTINATION ${package})
 write_basic_package_version_file(clcheck-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clcheck-config.cmake cmake/dependencies.cmake cmake/embed.cmake
+install(FILES cmake/clcheck-config.cmake cmake/dependencies.cmake cmake/embed.cmake cmake/gate.cmake
   ${PROJECT_BINARY_DIR}/clcheck-config-version.cmake DESTINATION ${package})
 
 set(CPACK_GENERATOR DEB)

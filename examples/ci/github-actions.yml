@@ -7,10 +7,22 @@ on: [push, pull_request]
 
 env:
   LEVEL: quick
-  EDITION: 2
+  EDITION: 3
 
 jobs:
+  # The shards must test one build, and two builds of one source need not have the same build id.
+  driver:
+    runs-on: self-hosted
+    steps:
+      - uses: actions/checkout@v4
+      - run: cmake -B build && cmake --build build
+      - uses: actions/upload-artifact@v4
+        with:
+          name: driver
+          path: build/libdriver.so
+
   shard:
+    needs: driver
     runs-on: self-hosted
     strategy:
       fail-fast: false
@@ -18,8 +30,10 @@ jobs:
         shard: [1, 2, 3]
     steps:
       - uses: actions/checkout@v4
-      # The shards must test one build: this has to give the same build id on every runner.
-      - run: cmake -B build && cmake --build build
+      - uses: actions/download-artifact@v4
+        with:
+          name: driver
+          path: build
       # Exit 1 is left to the gate below.
       - run: >
           clcheck --icd build/libdriver.so --level "$LEVEL" --edition "$EDITION" --baseline ci/fails.csv

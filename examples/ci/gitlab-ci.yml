@@ -5,7 +5,7 @@ stages: [build, test, gate]
 
 variables:
   LEVEL: quick
-  EDITION: 2
+  EDITION: 3
 
 driver:
   stage: build

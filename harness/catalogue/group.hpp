@@ -56,6 +56,8 @@ struct Focus {
     std::vector<uint32_t> cuts{};
     // Each call with constants gets work-items of its own, and not just each case.
     bool isolates = false;
+    // Of a row: these blocks of its bulk take the place of its other inputs.
+    Window bulk{};
 
     bool operator==(const Focus&) const = default;
 };
@@ -82,6 +84,8 @@ class Runner {
     virtual std::vector<Bytes> observe(const Trial& /*trial*/) {
         throw std::logic_error("this runner has no device");
     }
+    // Its trials are for other devices too, so it takes one for each Premise that they may have.
+    virtual bool is_for_any_device() const { return false; }
     // The case's largest errors so far, one for each region.
     virtual std::vector<Peak> peaks(size_t /*member*/) { return {}; }
     virtual void stream(const Stream& /*stream*/) { throw std::logic_error("this runner takes no stream"); }

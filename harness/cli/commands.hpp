@@ -29,7 +29,7 @@ std::vector<CaseRef> selected_cases(CommandLine& command, const CaseIndex& index
 ExitCode run_command(CommandLine command, const Catalogue& catalogue);
 ExitCode fuzz_command(CommandLine command, const Catalogue& catalogue, bool has_seed);
 ExitCode list_command(CommandLine command, const Catalogue& catalogue);
-ExitCode devices_command(const CommandLine& command);
+ExitCode devices_command(const CommandLine& command, const Catalogue& catalogue);
 ExitCode report_command(const CommandLine& command, const Catalogue& catalogue);
 ExitCode diff_command(const CommandLine& command);
 

@@ -1,7 +1,7 @@
 #include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/setup.hpp"
 #include "harness/reports/console.hpp"
-#include "harness/supervisor/environment.hpp"
 #include "harness/supervisor/worker.hpp"
 #include "harness/worker/choose_device.hpp"
 
@@ -46,11 +46,13 @@ std::string details_of(const Capabilities& device) {
 
 }  // namespace
 
-ExitCode devices_command(const CommandLine& command) {
-    const DriverEnvironment environment(true, command.run.icd);
-    DeviceChoice choice = device_choice("", environment.icd());
+ExitCode devices_command(const CommandLine& command, const Catalogue& catalogue) {
+    RunOptions options = command.run;
+    options.driver_cache = true;
+    const Setup setup(options, catalogue);
+    DeviceChoice choice = device_choice("", setup.icd);
     choice.list_only = true;
-    const Inventory inventory = list_devices(choice, command.run.timeout);
+    const Inventory inventory = list_devices(setup.site, choice, command.run.timeout);
     for (size_t index = 0; index < inventory.devices.size(); ++index) {
         const Capabilities& device = inventory.devices[index];
         print(printable(text("{}: {}{}\n{}", index, device.name,

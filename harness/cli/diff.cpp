@@ -46,7 +46,7 @@ ExitCode diff_command(const CommandLine& command) {
 
     std::string lines;
     for (const RunResults* run : {&old_run, &new_run}) {
-        lines += text("{}: {}, build {}\n", run == &old_run ? "Old" : "New", describe(run->record.device),
+        lines += text("{}: {}, build {}\n", run == &old_run ? "Old" : "New", describe(run->record),
                       run->record.device.build_id);
     }
     const RunOptions& then = old_run.record.options;

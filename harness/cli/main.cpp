@@ -1,7 +1,5 @@
 #include "harness/cli/main.hpp"
 
-#include <sched.h>
-
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <csignal>
@@ -13,7 +11,8 @@
 #include "harness/reports/console.hpp"
 #include "harness/results/folder.hpp"
 #include "harness/results/ownership.hpp"
-#include "harness/supervisor/child.hpp"
+#include "harness/supervisor/cores.hpp"
+#include "harness/supervisor/keeper.hpp"
 #include "harness/supervisor/shortage.hpp"
 #include "harness/supervisor/worker.hpp"
 #include "harness/worker/protocol.hpp"
@@ -22,12 +21,6 @@ namespace clcheck {
 namespace {
 
 constexpr unsigned max_jobs = 256;
-
-unsigned usable_cores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min<unsigned>(CPU_COUNT(&cores), max_jobs)
-                                                           : 1;
-}
 
 // CLI11 would take -1 for a huge number and 010 for 8.
 CLI::Validator whole_number(uint64_t low, uint64_t high) {
@@ -91,9 +84,15 @@ void add_selection_options(CLI::App& app, CommandLine& command) {
         ->type_name("I/N");
 }
 
-void add_icd_option(CLI::App& app, CommandLine& command) {
+void add_driver_options(CLI::App& app, CommandLine& command) {
     app.add_option("--icd", command.run.icd, "Load this driver and no other; it need not be installed")
         ->type_name("LIBRARY")
+        ->check(is_not_empty);
+    app.add_option("--launcher", command.run.launcher, "Start workers through this, such as ssh or valgrind")
+        ->type_name("COMMAND")
+        ->check(is_not_empty);
+    app.add_option("--worker", command.run.worker, "The worker's executable, as the launcher sees it")
+        ->type_name("PATH")
         ->check(is_not_empty);
 }
 
@@ -170,7 +169,19 @@ void add_device_options(CLI::App& app, CommandLine& command) {
     app.add_option("--timeout", run.timeout, "How long a driver may go without progress (30)")
         ->type_name("SECONDS")
         ->check(duration("seconds"));
-    add_icd_option(app, command);
+    add_driver_options(app, command);
+    app.add_option("--reconnect", run.reconnect, "How long to wait for a machine that went away (300)")
+        ->type_name("SECONDS")
+        ->check(duration("seconds"));
+    const auto is_a_label = [](std::string& label) {
+        label = trim(label);
+        return label.size() > 100 || printable(label) != label || label.find('\n') != std::string::npos
+                   ? "it must be one line of at most 100 bytes"
+                   : is_not_empty(label);
+    };
+    app.add_option("--label", run.label, "Name this run's column, to keep it apart from other settings")
+        ->type_name("TEXT")
+        ->transform(CLI::Validator(is_a_label, ""));
     add_output_options(app, command);
     app.add_option("--repro-seconds", run.repro_seconds, "How long to spend on reproducers (60)")
         ->type_name("SECONDS")
@@ -206,8 +217,8 @@ void add_run_options(CLI::App& app, CommandLine& command) {
     add_gate_options(app, run.gate);
 
     CLI::App& debugging = *app.add_option_group("Debugging a driver");
-    debugging.add_flag("--in-process", run.in_process,
-                       "Load the driver into this process, for gdb, valgrind and sanitizers");
+    debugging.add_flag("--in-process", run.in_process, "Load the driver into this process, for a debugger")
+        ->excludes("--launcher", "--worker");
     debugging
         .add_option("--dump-kernels", run.dump_kernels,
                     "Save the source of every program, and host cases as C")
@@ -282,8 +293,8 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
     add_fuzz_options(fuzz, command);
     CLI::App& list = *app.add_subcommand("list", "Print case ids; needs no driver");
     add_selection_options(list, command);
-    add_icd_option(*app.add_subcommand("devices", "Print platforms, devices and their capabilities"),
-                   command);
+    add_driver_options(*app.add_subcommand("devices", "Print platforms, devices and their capabilities"),
+                       command);
     CLI::App& report =
         *app.add_subcommand("report", "Merge runs or shards, apply the gate and write reports");
     report.add_option("folder", command.folders, "Results folders")
@@ -321,11 +332,12 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
         for (const CLI::App* chosen : app.get_subcommands()) withdraw_verdict(*chosen, error.what());
         throw UserError(text("{}\nSee clcheck --help", error.what()));
     }
+    if (run.parsed() || fuzz.parsed()) command.run.gate = command.run.gate.for_label(command.run.label);
     if (run.parsed()) return run_command(command, make_catalogue());
     if (fuzz.parsed()) return fuzz_command(command, make_catalogue(), fuzz.count("--seed") > 0);
     if (list.parsed()) return list_command(command, make_catalogue());
     if (report.parsed()) return report_command(command, make_catalogue());
-    return diff.parsed() ? diff_command(command) : devices_command(command);
+    return diff.parsed() ? diff_command(command) : devices_command(command, make_catalogue());
 }
 
 }  // namespace
@@ -333,11 +345,15 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
 int run_main(int argc, char** argv, Catalogue (*make_catalogue)()) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     if (arguments.size() == 1 && arguments.front() == worker_argument) serve(make_catalogue());
+    if (arguments.size() == 1 && arguments.front() == keeper_argument) {
+        keep_workers(make_catalogue());
+        return 0;
+    }
     // A limit on file sizes is a full disk by another name.
     std::signal(SIGXFSZ, [](int) {});
     CommandLine command;
     command.executable = argv[0];
-    command.run.jobs = usable_cores();
+    command.run.jobs = std::min(usable_cores(), max_jobs);
     command.run.route.offline_cache = default_offline_cache();
     try {
         return dispatch(arguments, command, make_catalogue);

@@ -15,7 +15,8 @@
 namespace clcheck {
 namespace {
 
-// `NAME_PART=FILE` is for the columns whose device, platform or build id has that part.
+// `NAME_PART=FILE` is for the columns whose device, platform or build id has that part, or that have it as
+// their label.
 struct ScopedBaseline {
     std::string scope;
     std::string path;
@@ -29,6 +30,8 @@ struct ScopedBaseline {
 
     bool is_for(const RunResults& column) const {
         const Capabilities& device = column.record.device;
+        const std::string& label = column.record.options.label;
+        if (!label.empty() && !scope.empty() && lower_case(label) == scope) return true;
         return is_named(device, scope) || device.build_id.starts_with(scope);
     }
 };
@@ -42,25 +45,49 @@ GateOptions gate_options_for(const RunResults& column, const GateOptions& given)
             options.baselines.push_back(baseline.path);
     }
     options.update_baseline &= !options.baselines.empty() || given.baselines.empty();
-    return options;
+    return options.for_label(column.record.options.label);
+}
+
+void refuse_stray_baselines(const std::vector<RunResults>& columns, const GateOptions& given) {
+    for (const std::string& written : given.baselines) {
+        const ScopedBaseline baseline(written);
+        if (std::ranges::none_of(columns, [&](const RunResults& column) { return baseline.is_for(column); }))
+            throw UserError(
+                text("--baseline {}: no column's device has '{}' in its name", written, baseline.scope));
+    }
+    std::set<std::string> rewritten;
+    for (const RunResults& column : columns) {
+        const GateOptions own = gate_options_for(column, given);
+        for (const std::string& path : own.baselines) {
+            const bool is_rewritten = column.record.options.label.empty() || &path == &own.baselines.back();
+            if (own.update_baseline && is_rewritten && !rewritten.insert(path).second)
+                throw UserError(
+                    text("several columns would rewrite {}; give each its own with --baseline "
+                         "NAME_PART=FILE, or with "
+                         "{{label}} in the path",
+                         path));
+        }
+    }
+}
+
+// Of the labels that have one file before their own.
+void share_what_labels_agree_on(const std::vector<RunResults>& columns) {
+    std::map<Path, std::vector<Path>> files_by_shared;
+    for (const RunResults& column : columns) {
+        const RunOptions& options = column.record.options;
+        const std::vector<std::string>& files = options.gate.baselines;
+        if (options.gate.update_baseline && !options.label.empty() && files.size() > 1)
+            files_by_shared[files[files.size() - 2]].emplace_back(files.back());
+    }
+    for (const auto& [shared, files] : files_by_shared) {
+        if (files.size() > 1) share_common_entries(files, shared);
+    }
 }
 
 // Returns the gate of each column, or null.
 std::vector<std::unique_ptr<Gate>> apply_gates(std::vector<RunResults>& columns, const GateOptions& given,
                                                const CaseIndex& index) {
-    for (const std::string& written : given.baselines) {
-        const ScopedBaseline baseline(written);
-        const auto users =
-            std::ranges::count_if(columns, [&](const RunResults& column) { return baseline.is_for(column); });
-        if (users == 0)
-            throw UserError(
-                text("--baseline {}: no column's device has '{}' in its name", written, baseline.scope));
-        if (users > 1 && given.update_baseline) {
-            throw UserError(
-                text("several columns would rewrite {}; give each its own with --baseline NAME_PART=FILE",
-                     baseline.path));
-        }
-    }
+    refuse_stray_baselines(columns, given);
     // Every list is read before any is rewritten.
     std::vector<std::unique_ptr<Gate>> gates;
     for (RunResults& column : columns) {
@@ -75,12 +102,15 @@ std::vector<std::unique_ptr<Gate>> apply_gates(std::vector<RunResults>& columns,
         for (Result& result : columns[each].results) gate.apply(result);
         if (columns[each].record.options.gate.update_baseline) update_baseline(gate, columns[each]);
     }
+    if (given.update_baseline) share_what_labels_agree_on(columns);
     return gates;
 }
 
-std::string folder_name(size_t number, const Capabilities& device) {
-    std::string name =
-        lower_case(shortened(device.name, 40) + (device.route == "source" ? "" : "-" + device.route));
+std::string folder_name(size_t number, const RunRecord& record) {
+    const Capabilities& device = record.device;
+    const std::string& label = record.options.label;
+    std::string name = lower_case(shortened(label.empty() ? device.name : label, 40) +
+                                  (device.route == "source" ? "" : "-" + device.route));
     std::ranges::replace_if(
         name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
     return text("devices/{}-{}/", number, name);
@@ -104,14 +134,15 @@ void copy_reproducers(const Path& folder, std::vector<Result>& results) {
 
 ExitCode write_report(const CommandLine& command, const Catalogue& catalogue, Output& output) {
     const Path& out = output.folder();
-    std::vector<RunResults> columns = merge_folders({command.folders.begin(), command.folders.end()});
+    std::vector<RunResults> columns =
+        merge_folders({command.folders.begin(), command.folders.end()}, print_warning);
     const CaseIndex index(catalogue);
     const std::vector<std::unique_ptr<Gate>> gates = apply_gates(columns, command.run.gate, index);
 
     output.begin();
     for (size_t each = 0; each < columns.size(); ++each) {
         RunResults& column = columns[each];
-        if (columns.size() > 1) column.folder = folder_name(each + 1, column.record.device);
+        if (columns.size() > 1) column.folder = folder_name(each + 1, column.record);
         make_folder(out / column.folder);
         refuse_foreign_files(out / column.folder);
         copy_reproducers(out / column.folder, column.results);
@@ -119,7 +150,7 @@ ExitCode write_report(const CommandLine& command, const Catalogue& catalogue, Ou
         for (const Result& result : column.results) ids.push_back(result.id);
         write_record(out / column.folder, column.record, ids);
         write_results(out / column.folder, column.results);
-        print(printable(text("{}Device: {}\n", each == 0 ? "" : "\n", describe(column.record.device))));
+        print(printable(text("{}Device: {}\n", each == 0 ? "" : "\n", describe(column.record))));
         print_outcome(column, gates[each].get());
     }
     output.take_over();

@@ -4,12 +4,12 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/cli/output.hpp"
+#include "harness/cli/setup.hpp"
 #include "harness/cli/verdict.hpp"
 #include "harness/outcome/earlier.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/run/pack_runner.hpp"
 #include "harness/run/reproducers.hpp"
-#include "harness/supervisor/environment.hpp"
 #include "harness/worker/choose_device.hpp"
 
 namespace clcheck {
@@ -59,17 +59,18 @@ class Run {
 
     ExitCode execute() {
         output_.begin();
-        DriverEnvironment environment(options().driver_cache, options().icd);
+        Setup setup(options(), catalogue_);
         // One process has one setting, and an empty cache harms no other case.
         const auto needs_cache = [this](const Pack& block) {
             return catalogue_.group(block.group).needs_driver_cache;
         };
-        if (options().in_process && std::ranges::any_of(blocks_, needs_cache)) environment.switch_cache_on();
-        run_.record.options.icd = environment.icd();
+        if (options().in_process && std::ranges::any_of(blocks_, needs_cache))
+            setup.environment.switch_cache_on();
+        run_.record.options.icd = setup.icd;
         catch_interrupts();
         constexpr size_t spares = 6;
         Pool pool(
-            workers(), [&] { return make_worker(environment.icd()); }, workers() > 1 ? spares : 0);
+            workers(), [&] { return make_worker(setup); }, workers() > 1 ? spares : 0);
         const Inventory inventory = pool.inventory();
         start(inventory.devices[inventory.chosen]);
         pool.add_to_requests(gate_.known().avoided(), options().values);
@@ -85,7 +86,8 @@ class Run {
         const std::vector<Result> charged = runner.bring_charges(run_.results);
         if (log_ && !charged.empty()) log_->append(json_lines(charged));
         sort_by_id(run_.results);
-        if (!out_.empty() && !interrupted) write_reproducers(out_, run_, index_, pool);
+        if (!out_.empty() && !interrupted)
+            write_reproducers(out_, run_, index_, pool, inventory.command_prefix);
         if (command_.profile) print_profile(pool.profile());
         return finish(watch_.seconds());
     }
@@ -93,13 +95,13 @@ class Run {
   private:
     const RunOptions& options() const { return command_.run; }
 
-    std::unique_ptr<Worker> make_worker(const std::string& icd) const {
-        DeviceChoice choice = device_choice(options().device, icd);
+    std::unique_ptr<Worker> make_worker(const Setup& setup) const {
+        DeviceChoice choice = device_choice(options().device, setup.icd);
         choice.route = options().route;
         // A short time-out is meant for kernels, not for a driver's start on a busy machine.
-        return options().in_process
-                   ? in_process_worker(catalogue_, choice)
-                   : process_worker(catalogue_, choice, std::max(options().timeout, RunOptions().timeout));
+        return options().in_process ? in_process_worker(catalogue_, choice)
+                                    : process_worker(catalogue_, setup.site, choice,
+                                                     std::max(options().timeout, RunOptions().timeout));
     }
 
     // No more than there may be packs for.
@@ -117,7 +119,7 @@ class Run {
         if (options().level == Level::Exhaustive && std::ranges::none_of(selection_, is_sweep))
             print_warning("no selected case tries every input; those that do have the variants sweep*");
         const Shard shard = options().shard;
-        print(text("Device: {}\nDriver: {}\n{} at the level {}, seed {}{}\n", describe(device),
+        print(text("Device: {}\nDriver: {}\n{} at the level {}, seed {}{}\n", describe(run_.record),
                    printable(device.library), counted(wanted_.size(), "case"), name_of(options().level),
                    options().seed, shard.count == 1 ? "" : text(", shard {}/{}", shard.index, shard.count)));
         if (out_.empty()) return;
@@ -175,7 +177,10 @@ class Run {
         };
         const auto run_job = [&](const Job& job, Pool::Seat& seat) {
             if (journal_) journal_->starting(job.pack, job.is_suspect);
-            std::vector<Result> all = runner.run(job, seat);
+            std::vector<Result> all = runner.run(job, seat, [&](const std::string& sighting) {
+                const std::lock_guard lock(mutex);
+                progress.announce(sighting);
+            });
             std::vector<Result> results;
             for (size_t member = 0; member < all.size(); ++member) {
                 if (wanted_.contains({job.pack.group, job.pack.members[member]}))

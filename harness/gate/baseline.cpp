@@ -123,4 +123,23 @@ void update_baselines(const std::vector<Path>& files, const BaselineChanges& cha
     }
 }
 
+void share_common_entries(const std::vector<Path>& files, const Path& shared) {
+    std::unordered_map<std::string, BaselineEntry> common = read_baseline(files.front());
+    for (const Path& file : files) {
+        const auto own = read_baseline(file);
+        std::erase_if(common, [&](const auto& each) {
+            return !own.contains(each.first) || own.at(each.first).status != each.second.status;
+        });
+    }
+    BaselineChanges added;
+    BaselineChanges removed;
+    for (const auto& [key, entry] : common) {
+        added[key] = {entry.id, entry.status == Status::Pass ? std::nullopt : std::optional(entry.status)};
+        removed[key] = {entry.id, std::nullopt};
+    }
+    // In this order, a death in between changes no verdict.
+    update_baselines({shared}, added);
+    for (const Path& file : files) update_baselines({file}, removed);
+}
+
 }  // namespace clcheck

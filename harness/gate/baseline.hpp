@@ -30,4 +30,7 @@ using BaselineChanges = std::unordered_map<std::string, BaselineChange>;
 void update_baselines(const std::vector<Path>& files, const BaselineChanges& changes,
                       const std::vector<std::string>& terms = {});
 
+// Moves the entries that all these files have in common into the shared one.
+void share_common_entries(const std::vector<Path>& files, const Path& shared);
+
 }  // namespace clcheck

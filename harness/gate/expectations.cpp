@@ -250,6 +250,23 @@ Terms Expectations::terms_after(std::span<const Result> results) const {
     return after;
 }
 
+// The other files serve other labels too, so the last says where this one differs from them, and no more.
+BaselineChanges Expectations::as_overrides(BaselineChanges changes, std::span<const Result> results) const {
+    std::unordered_map<std::string, Status> shared;
+    for (const Path& file : std::span(files_).first(files_.size() - 1)) {
+        if (!std::filesystem::exists(file)) write_file(file, "");
+        for (const auto& [key, entry] : read_baseline(file)) shared.insert_or_assign(key, entry.status);
+    }
+    for (const Result& result : results) {
+        const std::string key = lower_case(result.id);
+        const Status own = entries_.contains(key) ? entries_.at(key).status : Status::Pass;
+        const Status theirs = shared.contains(key) ? shared.at(key) : Status::Pass;
+        if (own == theirs || changes.contains(key))
+            changes[key] = {result.id, own == theirs ? std::nullopt : std::optional(own)};
+    }
+    return changes;
+}
+
 size_t Expectations::record(std::span<const Result> results) {
     BaselineChanges changes;
     for (const Result& result : results) {
@@ -270,7 +287,11 @@ size_t Expectations::record(std::span<const Result> results) {
     flock(turn.number(), LOCK_EX);
     terms_ = terms_after(results);
     earlier_device_ = run_.device;
-    update_baselines(files_, changes, lines_of(*terms_));
+    if (run_.options.label.empty()) {
+        update_baselines(files_, changes, lines_of(*terms_));
+    } else {
+        update_baselines({files_.back()}, as_overrides(changes, results), lines_of(*terms_));
+    }
     return changes.size();
 }
 

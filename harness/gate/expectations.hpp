@@ -40,6 +40,7 @@ class Expectations {
     std::string against_folder(const Result& result, const Expected& expected) const;
     bool would_have_been_listed(const Result& warning) const;
     bool is_at_lower_level(const Expected& expected) const;
+    BaselineChanges as_overrides(BaselineChanges changes, std::span<const Result> results) const;
     Terms terms_after(std::span<const Result> results) const;
 
     const CaseIndex& index_;

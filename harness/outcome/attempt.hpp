@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "harness/base/profile.hpp"
@@ -72,6 +73,13 @@ struct Request {
     std::function<bool(bool is_busy)> on_stall{};
 };
 
+// What a sanitizer or Valgrind has found.
+struct Report {
+    // Its kind and its place, which are the same each time.
+    std::string signature;
+    std::string text;
+};
+
 // What kept a pack from its verdicts.
 struct Trouble {
     enum class Kind : uint8_t {
@@ -98,7 +106,21 @@ struct Trouble {
     bool is_on_drivers_thread = false;
     // A time-out that was cut short at a stall, and so proves nothing yet.
     bool is_suspicion = false;
+    // The connection to the worker's machine was lost, which any case on that machine may have caused.
+    bool is_lost = false;
+    std::vector<std::string> stack{};
+    // With any, `what` is the signature of one of them.
+    std::vector<Report> reports{};
 };
+
+// Makes it the trouble of the report with that signature. False if it has none.
+inline bool single_out(const std::string& signature, Trouble& trouble, std::string& driver_output) {
+    const auto report = std::ranges::find(trouble.reports, signature, &Report::signature);
+    if (report == trouble.reports.end()) return false;
+    trouble.what = signature;
+    driver_output = report->text;
+    return true;
+}
 
 // It leaves the worker sound, and no load brings it about.
 constexpr bool is_a_compilers_refusal(const Trouble& trouble) {
@@ -119,6 +141,8 @@ struct Attempt {
     // Of a pack of one case, or of a reproducer.
     std::string source;
     std::string reproducer;
+    // Of a reproducer that makes a single call.
+    std::string inputs;
     std::string driver_output;
     double seconds = 0;
     Profile profile{};
@@ -135,6 +159,8 @@ class Observer {
     virtual ~Observer() = default;
     virtual void enter(Phase phase) = 0;
     virtual void generated(const std::string& source) = 0;
+    // A file for the request's `dump_folder`.
+    virtual void dump(const std::string& /*name*/, const std::string& /*content*/) {}
     // Of a host case that runs alone: the API function that is about to be called.
     virtual void calling(std::string_view /*function*/) {}
     // Of each host case in turn.
@@ -161,6 +187,10 @@ struct Inventory {
     // Platforms with no device.
     std::vector<std::string> empty_platforms;
     size_t chosen = 0;
+    // The worker runs under a tool that looks for leaks when it exits.
+    bool checks_leaks = false;
+    // The variables that lead another program to the library of --icd, as a shell takes them.
+    std::string command_prefix;
 };
 
 }  // namespace clcheck

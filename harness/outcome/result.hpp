@@ -121,6 +121,10 @@ struct Result {
     std::string rerun;
     std::string phase;
     std::string signal;
+    // Of the thread that died, from the innermost frame.
+    std::vector<std::string> stack;
+    // Where a single call's arguments bring about the crash or the hang.
+    std::string input;
     std::string build_log;
     std::string driver_output;
     // Relative to the results folder.

@@ -68,7 +68,7 @@ void for_each_field(Device& device, Visit visit) {
 }
 
 // Left out where they are empty.
-constexpr std::array<std::pair<const char*, std::string Result::*>, 13> details = {
+constexpr std::array<std::pair<const char*, std::string Result::*>, 14> details = {
     {{"cause", &Result::cause},
      {"rule", &Result::rule},
      {"link", &Result::link},
@@ -76,6 +76,7 @@ constexpr std::array<std::pair<const char*, std::string Result::*>, 13> details 
      {"rerun", &Result::rerun},
      {"phase", &Result::phase},
      {"signal", &Result::signal},
+     {"input", &Result::input},
      {"build_log", &Result::build_log},
      {"driver_output", &Result::driver_output},
      {"reproducer", &Result::reproducer},
@@ -127,6 +128,7 @@ void to_json(Json& json, const Result& result) {
     if (result.is_host_case) json["host"] = true;
     if (!result.earlier.empty()) json["after"] = result.earlier;
     if (!result.picture.empty()) json["picture"] = result.picture;
+    if (!result.stack.empty()) json["stack"] = result.stack;
     if (!result.cuts.empty()) json["cuts"] = result.cuts;
     for (const auto& [key, field] : details) {
         if (!(result.*field).empty()) json[key] = result.*field;
@@ -160,6 +162,7 @@ void from_json(const Json& json, Result& result) {
     read("host", result.is_host_case);
     read("after", result.earlier);
     read("picture", result.picture);
+    read("stack", result.stack);
     read("cuts", result.cuts);
     if (json.contains("worst_error")) read("worst_error", result.worst_error.emplace());
     for (const auto& [key, field] : details) read(key, result.*field);

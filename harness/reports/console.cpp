@@ -139,6 +139,12 @@ void Progress::advance(std::span<const Result> results, double cost) {
     }
 }
 
+void Progress::announce(const std::string& sighting) {
+    if (++sightings_ > max_failures_as_they_come) return;
+    erase_bar();
+    print(text("Seen: {}\n", printable(sighting)));
+}
+
 void Progress::tick() {
     if (!is_terminal()) {
         if (since_line_.seconds() < seconds_between_lines) return;

@@ -18,6 +18,8 @@ class Progress {
     ~Progress();
 
     void advance(std::span<const Result> results, double cost);
+    // Of trouble that has no result yet.
+    void announce(const std::string& sighting);
     void tick();
 
   private:
@@ -29,6 +31,7 @@ class Progress {
     size_t cases_done_ = 0;
     double cost_done_ = 0;
     size_t failures_ = 0;
+    size_t sightings_ = 0;
     Stopwatch running_;
     Stopwatch since_line_;
 };

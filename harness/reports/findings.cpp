@@ -70,6 +70,8 @@ std::string explain(const Result& result) {
         lines += (result.is_host_case ? "  calls\n" : "  reduced to\n") + indent(result.source, "    | ");
     if (result.worst_error)
         lines += text("  worst    {}, at {}\n", describe(*result.worst_error), result.worst_error->input);
+    if (!result.input.empty()) lines += text("  input    {}\n", result.input);
+    if (!result.stack.empty()) lines += "  stack\n" + indent(join(result.stack, "\n"), "    | ");
     if (!result.build_log.empty()) lines += "  build log\n" + indent(result.build_log, "    | ");
     if (!result.driver_output.empty()) lines += "  driver output\n" + indent(result.driver_output, "    | ");
     if (!result.rule.empty()) lines += text("  rule     {}\n           {}\n", result.rule, result.link);
@@ -84,6 +86,11 @@ std::string explain(const Result& result) {
 std::string describe(const WorstError& error) {
     if (error.unit == 0) return text("{:.4g} ulp of {:g}", error.ulps, error.bound);
     return text("{:.4g} of {:.4g}", error.ulps * error.unit, error.bound * error.unit);
+}
+
+std::string describe(const RunRecord& record) {
+    const std::string& label = record.options.label;
+    return (label.empty() ? "" : label + ": ") + describe(record.device);
 }
 
 std::string describe(const Capabilities& device) {

@@ -29,5 +29,7 @@ std::string describe(const WorstError& error);
 
 // "name (CPU), platform version, OpenCL C 3.0".
 std::string describe(const Capabilities& device);
+// The same, after the run's label.
+std::string describe(const RunRecord& record);
 
 }  // namespace clcheck

@@ -36,6 +36,8 @@ Json evidence_of(const Result& result) {
         mismatches.push_back({each.inputs, each.lane, each.allowed, each.actual});
     return {{"mismatches", mismatches},
             {"picture", result.picture},
+            {"input", result.input},
+            {"stack", join(result.stack, "\n")},
             {"source", result.source},
             {"build_log", result.build_log},
             {"driver_output", result.driver_output},
@@ -81,8 +83,9 @@ class Writer {
 
     Json column_data(const RunResults& column) {
         const RunRecord& record = column.record;
-        Json data = {{"name", printable(column_name(record.device))},
-                     {"device", printable(describe(record.device))},
+        Json data = {{"name", printable(record.options.label.empty() ? column_name(record.device)
+                                                                     : record.options.label)},
+                     {"device", printable(describe(record))},
                      {"library", printable(record.device.library)},
                      {"build", record.device.build_id},
                      {"level", name_of(record.options.level)},

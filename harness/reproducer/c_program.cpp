@@ -10,15 +10,17 @@
 namespace clcheck {
 namespace {
 
-constexpr std::string_view heading =
-    R"(/* Shows one fault of an OpenCL driver. It needs nothing but the OpenCL headers and loader:
- *
- *     cc THIS_FILE.c -lOpenCL && ./a.out [PART_OF_A_DEVICE_NAME]
- *
- * It exits 1 if the fault shows, 0 if it does not, and 2 if it could not run.
- * The driver runs in a child process; to debug it, compile with -DNO_FORK.
- */
-#define _DEFAULT_SOURCE
+constexpr const char* instructions =
+    R"(Shows one fault of an OpenCL driver. It needs nothing but the OpenCL headers and loader:
+
+    cc {} -lOpenCL && {}./a.out
+
+It exits 1 if the fault shows, 0 if it does not, and 2 if it could not run.
+An argument chooses the device by a part of its name.
+The driver runs in a child process; to debug it, compile with -DNO_FORK.
+)";
+
+constexpr std::string_view heading = R"(#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
@@ -95,8 +97,14 @@ std::string take_thread_functions(std::string& body) {
 
 }  // namespace
 
-std::string c_program(const Capabilities& device, const std::vector<std::string>& blocks,
-                      unsigned deadline_seconds) {
+std::string c_comment(const std::string& lines) {
+    const std::string inert =
+        replace_all(replace_all(replace_all(lines, "*/", "* /"), "/*", "/ *"), "??", "? ?");
+    return "/*\n" + indent(inert, " * ") + " */\n";
+}
+
+std::string c_program(const Circumstances& circumstances, const std::vector<std::string>& blocks) {
+    const Capabilities& device = circumstances.device;
     host::Builder opened = host::open_device(device);
     std::string body = c_statements(opened.take());
     for (const std::string& block : blocks) body += text("{{\n{}}}\n", indent(block, "    "));
@@ -106,9 +114,13 @@ std::string c_program(const Capabilities& device, const std::vector<std::string>
     const std::string code =
         functions + text(
                         "static void run_case(void) {{\n{}}}\n\nint main(int argc, char** argv) {{\n"
+                        "    original_library = {};\n    builds_may_fail = {:d};\n"
                         "    return watch(run_case, argc > 1 ? argv[1] : {}, argc > 1, {});\n}}\n",
-                        indent(body, "    "), c_string(device.name), deadline_seconds);
-    return text("{}{}\n{}{}", heading, host::newer_constants_in(code), helpers_for(code), code);
+                        indent(body, "    "), c_string(device.library), circumstances.builds_may_fail,
+                        c_string(device.name), circumstances.deadline_seconds);
+    const std::string use =
+        c_comment(printable(text(instructions, circumstances.file_name, circumstances.command_prefix)));
+    return text("{}{}{}\n{}{}", use, heading, host::newer_constants_in(code), helpers_for(code), code);
 }
 
 }  // namespace clcheck

@@ -10,6 +10,14 @@ static cl_device_id device;
 
 static unsigned long wrong;
 
+/* The driver that had the fault. */
+static const char* original_library;
+
+static int builds_may_fail;
+
+/* A launch's results are judged once the device has told the size of its sub-groups. */
+static int unjudged_launches;
+
 /* That of the last call which gave it through a pointer. */
 static cl_int code;
 
@@ -31,6 +39,10 @@ static void check_build(cl_int actual, const char* call, cl_program program) {
     if (actual == CL_SUCCESS) return;
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
     printf("%s\n", log);
+    if (!builds_may_fail) {
+        printf("the program does not build here, which is not the fault that it is to show\n");
+        leave(CANNOT_RUN);
+    }
     check(actual, call);
 }
 
@@ -174,11 +186,11 @@ static void expect_ranges(const char* results, size_t size, const struct range* 
     }
 }
 
-/* The expected results rest on the sub-group size, with which the buffer starts. */
-static void assume_sub_group_size(const char* results, uint32_t value) {
-    if (memcmp(results, &value, sizeof value) == 0) return;
-    printf("this device's sub-groups do not have the size %u\n", (unsigned)value);
-    leave(CANNOT_RUN);
+/* The expected results rest on the sub-group size, with which the results start. */
+static int has_sub_group_size(const char* results, uint32_t size) {
+    const int has_it = memcmp(results, &size, sizeof size) == 0;
+    unjudged_launches -= has_it;
+    return has_it;
 }
 
 /* A place's last value is followed by what each update found and left there. This walks along unused updates,
@@ -245,6 +257,16 @@ static void expect_printed(const char* pattern, const char* likely) {
     regfree(&expression);
 }
 
+static void tell_if_another_driver(void) {
+    char line[4096];
+    int is_loaded = 0;
+    FILE* maps = fopen("/proc/self/maps", "r");
+    if (maps == NULL) return;
+    while (fgets(line, sizeof line, maps) != NULL) is_loaded |= strstr(line, original_library) != NULL;
+    fclose(maps);
+    if (!is_loaded) printf("this is another driver than %s, which had the fault\n", original_library);
+}
+
 /* The device with this in its name, else the first GPU, else the first device. */
 static void choose_device(const char* wanted, int must_match) {
     enum { MOST = 64 };
@@ -274,6 +296,8 @@ static void choose_device(const char* wanted, int must_match) {
     }
     clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
     printf("device: %s\n", name);
+    if (strstr(name, wanted) == NULL) printf("this is another device than %s, which had the fault\n", wanted);
+    tell_if_another_driver();
 }
 
 /* The driver runs in a child process, so that its death or hang is seen. */
@@ -294,6 +318,8 @@ static int watch(void (*run_case)(void), const char* device_name, int must_match
         return exit_code != CORRECT;
     }
 #endif
+    /* The programs that a driver starts are not to get its libraries. */
+    unsetenv("LD_PRELOAD");
     choose_device(device_name, must_match);
 #ifndef NO_FORK
     alarm(deadline_seconds);

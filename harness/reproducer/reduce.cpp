@@ -71,6 +71,10 @@ bool shows(const Result& failure, const Attempt& attempt, size_t place) {
     }
     if (!attempt.trouble) return false;
     const Trouble& trouble = *attempt.trouble;
+    if (!trouble.reports.empty())
+        return std::ranges::any_of(trouble.reports, [&](const Report& report) {
+            return failure.reason.starts_with(report.signature);
+        });
     // The cause of a host case names the call, if the case ran alone.
     const bool names_call = failure.is_host_case && failure.cause.find(" at cl") != std::string::npos;
     // Which call meets a hang, or the death of a driver's thread, changes as a sequence is cut.
@@ -114,6 +118,18 @@ bool has_signature_of(const Result& failure, const Attempt& attempt) {
            complaint_in(failure.build_log, failure.driver_output);
 }
 
+bool depends_on_its_input(Request reduced, uint32_t member, const Result& failure,
+                          const std::function<Attempt(const Request&)>& run) {
+    Window& items = reduced.focus.items;
+    if (failure.phase != name_of(Phase::Launch) || items.count != 1 ||
+        reduced.pack.members != std::vector{member})
+        return false;
+    // The search has tried the first item before any other.
+    if (items.first > 0 || reduced.focus.bulk != Window()) return true;
+    items.first = 1;
+    return failure.outcome == Status::Crash && !shows(failure, run(reduced), 0);
+}
+
 Request::Process process_for(const Result& failure) {
     if (failure.phase == name_of(Phase::Exit)) return Request::Process::NewToExit;
     return failure.outcome == Status::Crash ? Request::Process::New : Request::Process::Any;
@@ -142,10 +158,16 @@ std::optional<Request> reduce(Request request, uint32_t member, const Result& fa
                       failure.cuts};
     if (reducer.tries(one_call)) return reducer.smallest;
 
-    if (!reducer.tries(alone)) {
-        if (request.pack.members.size() == 1 || !reducer.tries(request)) return std::nullopt;
+    if (!reducer.tries(alone) && request.pack.members.size() > 1 && reducer.tries(request))
         shrink(request.pack, [&](const Pack& pack) { return reducer.tries(pack); });
+    if (!reducer.smallest && failure.phase == name_of(Phase::Launch)) {
+        // No result names the input that kills a launch, and it may be one of the bulk.
+        constexpr size_t most_blocks = 1 << 15;
+        reducer.smallest = alone;
+        reducer.narrow(&Focus::bulk, std::nullopt, most_blocks);
+        if (reducer.smallest->focus.bulk == Window()) return std::nullopt;
     }
+    if (!reducer.smallest) return std::nullopt;
     reducer.narrow(&Focus::steps, first != nullptr ? std::optional(first->step) : std::nullopt, most_steps);
     reducer.narrow(&Focus::items, first != nullptr ? std::optional(first->item) : std::nullopt, most_items);
     return reducer.smallest;

@@ -10,6 +10,11 @@ std::optional<Request> reduce(Request request, uint32_t member, const Result& fa
                               const std::function<Attempt(const Request&)>& run,
                               const std::function<bool()>& has_time);
 
+// Whether the reduced request of a crash or a hang makes a single call, and a neighbour of that call is
+// sound.
+bool depends_on_its_input(Request reduced, uint32_t member, const Result& failure,
+                          const std::function<Attempt(const Request&)>& run);
+
 // Where the failure can be seen again, free of what earlier attempts have left behind.
 Request::Process process_for(const Result& failure);
 

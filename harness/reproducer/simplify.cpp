@@ -90,6 +90,7 @@ void simplify(Result& failure, Request alone, const Catalogue& catalogue, const 
         if (failure.is_host_case) failure.cause = with_functions_left(signature, failure.source);
         if (attempt.trouble && !failure.is_host_case) {
             failure.build_log = attempt.trouble->build_log;
+            failure.stack = attempt.trouble->stack;
             failure.driver_output = attempt.driver_output;
         }
         if (attempt.trouble) continue;

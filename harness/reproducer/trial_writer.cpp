@@ -1,5 +1,7 @@
 #include "harness/reproducer/trial_writer.hpp"
 
+#include <utility>
+
 #include "harness/base/text.hpp"
 #include "harness/reproducer/c_writer.hpp"
 
@@ -42,12 +44,18 @@ host::Values TrialWriter::write_calls(const Trial& trial) {
 
 void TrialWriter::run(const Trial& trial) {
     const bool is_anothers = trial.printout && trial.printout->member != member_;
-    if (statements_.size() <= max_statement_bytes && !is_anothers)
-        write_expectations(trial, write_calls(trial));
+    if (statements_.size() > max_statement_bytes || is_anothers) return;
+    const std::string before = std::exchange(statements_, {});
+    write_expectations(trial, write_calls(trial));
+    statements_ = before + (trial.premise ? text("if (has_sub_group_size({}, {})) {{\n{}}}\n",
+                                                 observed_.at(trial.premise->buffer)->name,
+                                                 trial.premise->value, indent(trim(statements_), "    "))
+                                          : statements_);
 }
 
 std::vector<Bytes> TrialWriter::observe(const Trial& trial) {
-    if (statements_.size() <= max_statement_bytes) write_calls(trial);
+    if (statements_.size() <= max_statement_bytes) observed_ = write_calls(trial);
+    statements_ += "++unjudged_launches;\n";
     return built_().observe(trial);
 }
 
@@ -57,6 +65,10 @@ void TrialWriter::create_kernels() {
 
 void TrialWriter::write_check(const Check& check, const std::string& results) {
     const unsigned size = size_of(check.expectation->likely.type());
+    for (size_t lane = 0; check.origin && lane == first_lanes_.size() && lane < check.count; ++lane) {
+        Origin origin = check.origin(check.first + lane);
+        if (origin.lane == lane) first_lanes_.push_back(std::move(origin.inputs));
+    }
     std::string ranges;
     size_t count = 0;
     for (size_t index = 0; index < check.count; ++index) {
@@ -78,9 +90,6 @@ void TrialWriter::write_expectations(const Trial& trial, const host::Values& res
                 text("expect_printed({}, {});\n", c_string("^(" + pattern + ")"), c_string(likely));
         statements_ += "expect_printed(\"^$\", \"no more\");\n";
     }
-    if (trial.premise)
-        statements_ +=
-            text("assume_sub_group_size({}, {});\n", name(trial.premise->buffer), trial.premise->value);
     for (const Chain& chain : trial.chains) {
         if (chain.member != member_ || chain.doubt != nullptr) continue;
         const unsigned size = size_of(chain.first.type);
@@ -103,7 +112,16 @@ void TrialWriter::write_expectations(const Trial& trial, const host::Values& res
     }
 }
 
+std::string TrialWriter::inputs() const {
+    if (first_lanes_.size() == 1) return first_lanes_.front();
+    std::vector<std::string> lanes;
+    for (const std::string& each : first_lanes_) lanes.push_back(text("lane {}: {}", lanes.size(), each));
+    return join(lanes, "; ");
+}
+
 std::string TrialWriter::finish() {
+    if (!observed_.empty())
+        statements_ += "assume(unjudged_launches == 0, \"has no results for sub-groups of this size\");\n";
     return statements_.size() > max_statement_bytes ? "" : statements_ + "\n" + c_statements(lowering_.end());
 }
 

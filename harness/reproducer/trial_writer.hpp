@@ -17,11 +17,14 @@ class TrialWriter : public Runner {
     size_t group_limit(const std::string& kernel) override;
     void run(const Trial& trial) override;
     std::vector<Bytes> observe(const Trial& trial) override;
+    bool is_for_any_device() const override { return true; }
     // For trouble in the build, where the trials cannot be known.
     void create_kernels();
 
     // A block for c_program. Empty if the inputs are too large for a source file.
     std::string finish();
+    // Those of the member's first call.
+    std::string inputs() const;
 
   private:
     host::Values write_calls(const Trial& trial);
@@ -32,6 +35,9 @@ class TrialWriter : public Runner {
     size_t member_;
     std::function<Runner&()> built_;
     std::string statements_;
+    // Of the last trial that was only observed.
+    host::Values observed_;
+    std::vector<std::string> first_lanes_;
 };
 
 }  // namespace clcheck

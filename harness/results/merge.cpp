@@ -33,6 +33,7 @@ std::set<unsigned> shards_in(const Parts& parts) {
 void refuse_split_columns(const Parts& one, const Parts& other) {
     const unsigned count = one.front().shard().count;
     if (count != other.front().shard().count ||
+        one.front().record.options.label != other.front().record.options.label ||
         one.front().record.device.platform != other.front().record.device.platform)
         return;
     std::set<unsigned> shards = shards_in(one);
@@ -49,7 +50,8 @@ std::vector<Parts> columns_of(const std::vector<Path>& folders) {
         const Part part{folder, read_record(folder)};
         const auto column = std::ranges::find_if(columns, [&](const Parts& parts) {
             const Capabilities& device = parts.front().record.device;
-            return device.name == part.record.device.name &&
+            return parts.front().record.options.label == part.record.options.label &&
+                   device.name == part.record.device.name &&
                    driver_build(device) == driver_build(part.record.device) &&
                    describe_route(device) == describe_route(part.record.device);
         });
@@ -160,9 +162,17 @@ RunResults merge(const Parts& parts) {
 
 }  // namespace
 
-std::vector<RunResults> merge_folders(const std::vector<Path>& folders) {
+std::vector<RunResults> merge_folders(const std::vector<Path>& folders, void (*warn)(std::string_view)) {
     std::vector<RunResults> merged;
-    for (const Parts& parts : columns_of(folders)) merged.push_back(merge(parts));
+    for (const Parts& parts : columns_of(folders)) {
+        merged.push_back(merge(parts));
+        for (const Part& part : parts) {
+            const std::string difference = difference_in_environment(parts.front().record, part.record);
+            if (difference.empty()) continue;
+            warn(text("{} and {} become one column, but differ in {}; --label keeps runs apart",
+                      parts.front().folder.string(), part.folder.string(), difference));
+        }
+    }
     return merged;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/results/record.hpp"
 
+#include "harness/base/error.hpp"
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
 #include "harness/outcome/serialise.hpp"
@@ -32,6 +33,10 @@ void for_each_option(Options& options, Visit visit) {
     visit("known", options.gate.known);
     visit("update_baseline", options.gate.update_baseline);
     visit("repro_seconds", options.repro_seconds);
+    visit("label", options.label);
+    visit("launcher", options.launcher);
+    visit("worker", options.worker);
+    visit("reconnect", options.reconnect);
     visit("route", options.route.route);
     visit("std", options.route.language);
     visit("build_options", options.route.build_options);
@@ -40,7 +45,18 @@ void for_each_option(Options& options, Visit visit) {
 
 }  // namespace
 
-std::string_view clcheck_version() { return CLCHECK_VERSION; }
+GateOptions GateOptions::for_label(const std::string& label) const {
+    GateOptions own = *this;
+    for (std::vector<std::string>* paths : {&own.baselines, &own.skips, &own.flakes, &own.known}) {
+        for (std::string& path : *paths) {
+            if (path.find("{label}") == std::string::npos) continue;
+            if (label.empty() || label.find('/') != std::string::npos || label == "..")
+                throw UserError(text("{} needs a run with a --label that can be a file's name", path));
+            path = replace_all(path, "{label}", label);
+        }
+    }
+    return own;
+}
 
 std::string to_json_text(const RunRecord& record) {
     Json json = {{"format_version", format_version}, {"clcheck_version", record.version},
@@ -98,6 +114,7 @@ std::string disagreement(const RunRecord& one, const RunRecord& other) {
     compare("the device", one.device.name, other.device.name);
     compare("the driver build", driver_build(one.device), driver_build(other.device));
     compare("the route", describe_route(one.device), describe_route(other.device));
+    compare("the label", to_text(one.options.label), to_text(other.options.label));
     compare("the seed", one.options.seed, other.options.seed);
     compare("the level", name_of(one.options.level), name_of(other.options.level));
     compare("the random inputs", describe_values(one.options.bulk()), describe_values(other.options.bulk()));

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "harness/base/version.hpp"
 #include "harness/outcome/result.hpp"
 #include "harness/pack/pack.hpp"
 #include "harness/route/route.hpp"
@@ -9,8 +10,6 @@
 namespace clcheck {
 
 constexpr int format_version = 1;
-
-std::string_view clcheck_version();
 
 // Paths, as the user gave them.
 struct GateOptions {
@@ -20,6 +19,8 @@ struct GateOptions {
     std::vector<std::string> known;
     bool update_baseline = false;
 
+    // With the label in place of each `{label}` in a path. Throws UserError if there is none to put there.
+    GateOptions for_label(const std::string& label) const;
     bool is_empty() const {
         return baselines.empty() && skips.empty() && flakes.empty() && known.empty() && !update_baseline;
     }
@@ -54,7 +55,12 @@ struct RunOptions {
     GateOptions gate;
     unsigned repro_seconds = 60;
     RouteOptions route;
+    std::string label;
+    std::string launcher;
+    std::string worker;
+    double reconnect = 300;
 
+    bool is_launched() const { return !launcher.empty() || !worker.empty(); }
     // As `values`, but one size has one spelling.
     std::optional<uint64_t> bulk() const { return level == Level::Smoke ? values.value_or(0) : values; }
 };

@@ -145,6 +145,25 @@ Sieve::Source bulk_source(const Row& row, const Overload& overload, const Contex
     };
 }
 
+Tuples bulk_tuples(const Row& row, const Overload& overload, const Context& context) {
+    const Sieve::Source source = bulk_source(row, overload, context);
+    const size_t tuples_in_block = values_in_block / lanes_of(overload) * overload.tuples_in_call();
+    const auto [first, blocks] = context.focus.bulk;
+    Tuples tuples;
+    for (size_t place = first * tuples_in_block; place < (first + blocks) * tuples_in_block; ++place) {
+        std::vector<Scalar> tuple;
+        for (size_t argument = 0; argument < overload.parameters.size(); ++argument) {
+            const VectorType type = overload.parameters[argument];
+            Column lanes(type.element, overload.scalars_in_tuple(type));
+            source(argument, place * lanes.size(), lanes.size(), lanes.data());
+            for (size_t lane = 0; lane < lanes.size(); ++lane) tuple.push_back(lanes[lane]);
+        }
+        tuples.arity = tuple.size();
+        tuples.order.push_back(tuples.add(tuple));
+    }
+    return tuples;
+}
+
 void add_bulk(Step& step, const Row& row, const Overload& overload, const Context& context, Table& table) {
     const uint64_t values = bulk_values(overload.gentype.element, row.values_in_full, context);
     // These two allow nearly anything.

@@ -46,6 +46,8 @@ std::vector<Step> searched_steps(const Subject& subject) {
 
 std::vector<Step> buffer_steps(const Subject& subject) {
     const auto& [row, overload, context, tables] = subject;
+    if (context.focus.bulk != Window())
+        return {call_step(row, overload, table_of(subject, bulk_tuples(row, overload, context)))};
     std::vector<Step> steps = searched_steps(subject);
     if (context.focus.call.empty())
         add_bulk(steps.front(), row, overload, context, tables.at(sharing_key(row, overload)));

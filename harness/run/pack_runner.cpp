@@ -1,6 +1,7 @@
 #include "harness/run/pack_runner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/base/text.hpp"
 #include "harness/reproducer/simplify.hpp"
@@ -83,6 +84,24 @@ Attempt PackRunner::attempt_at_pace(Request request, Company company, Pool::Seat
     return attempt;
 }
 
+// Empty unless it is a crash or a hang that the gate does not expect.
+std::string PackRunner::sighting_of(const Pack& pack, const Attempt& troubled) const {
+    const Status status = status_of(*troubled.trouble);
+    const bool is_host = catalogue_.group(pack.group).is_host;
+    const CaseRef place{
+        pack.group, pack.members[is_host ? std::min(troubled.results.size(), pack.members.size() - 1) : 0]};
+    const std::string& id = catalogue_[place].id;
+    if ((status != Status::Crash && status != Status::Timeout) || gate_.expects_trouble(id) ||
+        !doubt_about(place).empty())
+        return {};
+    const std::vector<std::string>& stack = troubled.trouble->stack;
+    return text("{}{}, while running {}{}", reason_for(*troubled.trouble),
+                stack.empty() ? "" : " at " + stack.front(), id,
+                is_host || pack.members.size() == 1
+                    ? ""
+                    : text(" and {} more; narrowing it down", pack.members.size() - 1));
+}
+
 Replay PackRunner::replay_on(Pool::Seat& seat) const {
     return [this, &seat](const std::vector<Pack>& work, bool to_exit) {
         Request request{work.back(), options_.level, options_.seed};
@@ -106,6 +125,8 @@ Narrowed PackRunner::run_once(const Pack& pack, Pool::Seat& seat, Request::Proce
         if (!attempt.trouble || attempt.trouble->is_suspicion) return attempt;
         if (part.members.size() == 1 && is_expected(part, attempt)) expected[part.members] = attempt;
         const Trouble& trouble = *attempt.trouble;
+        if (const std::string sighting = sighting_of(part, attempt); !sighting.empty() && seat.announce)
+            std::exchange(seat.announce, nullptr)(sighting);
         if (!attempt.earlier.empty() && earlier.empty() &&
             (trouble.is_on_drivers_thread || trouble.phase == Phase::Idle))
             late = {attempt.earlier, trouble};
@@ -195,8 +216,9 @@ void PackRunner::annotate(Result& result, CaseRef place) const {
     for (const std::string& path : options_.gate.known) result.rerun += " --known " + shell_quote(path);
 }
 
-std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
+std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat, Announce announce) const {
     const Pack& pack = job.pack;
+    seat.announce = std::move(announce);
     Narrowed narrowed = run_around_expected_trouble(pack, seat);
     std::vector<Result>& results = narrowed.results;
     for (unsigned run = 1; run < options_.repeat; ++run) run_again(pack, pack, narrowed, seat);
@@ -241,6 +263,7 @@ std::vector<Result> PackRunner::run(const Job& job, Pool::Seat& seat) const {
         }
         annotate(result, {pack.group, pack.members[index]});
     }
+    seat.announce = nullptr;
     return std::move(results);
 }
 
@@ -276,6 +299,8 @@ std::string rerun_prefix(const std::string& executable, const RunRecord& record,
         if (!name.starts_with("LD_")) words.push_back(text("{}={}", name, shell_quote(value)));
     }
     words.push_back(shell_quote(executable));
+    if (!options.launcher.empty()) words.push_back("--launcher " + shell_quote(options.launcher));
+    if (!options.worker.empty()) words.push_back("--worker " + shell_quote(options.worker));
     if (!options.icd.empty()) words.push_back("--icd " + shell_quote(options.icd));
     if (inventory.devices.size() > 1) {
         words.push_back("--device " + shell_quote(options.device.empty() ? std::to_string(inventory.chosen)

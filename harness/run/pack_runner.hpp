@@ -23,8 +23,11 @@ class PackRunner {
           earlier_(std::move(earlier)),
           pace_(catalogue) {}
 
+    // Hears of a job's first unexpected crash or hang, which may then take minutes to narrow down.
+    using Announce = std::function<void(const std::string&)>;
+
     // One for each member, in order.
-    std::vector<Result> run(const Job& job, Pool::Seat& seat) const;
+    std::vector<Result> run(const Job& job, Pool::Seat& seat, Announce announce = {}) const;
     void investigate(const Incident& incident, Pool::Seat& seat) const;
     // Makes the inquest's charges part of the results, and gives those that changed.
     std::vector<Result> bring_charges(std::vector<Result>& results) const;
@@ -34,6 +37,7 @@ class PackRunner {
     std::string doubt_about(CaseRef place) const;
     void conclude(Result& result, CaseRef place) const;
     bool is_expected(const Pack& alone, const Attempt& troubled) const;
+    std::string sighting_of(const Pack& pack, const Attempt& troubled) const;
     Request request_for(const Pack& pack) const;
     Attempt attempt_at_pace(Request request, Company company, Pool::Seat& seat) const;
     Narrowed run_once(const Pack& pack, Pool::Seat& seat, Request::Process process = Request::Process::Any,

@@ -13,14 +13,27 @@
 namespace clcheck {
 namespace {
 
-std::string c_comment(const std::string& lines) {
-    const std::string inert =
-        replace_all(replace_all(replace_all(lines, "*/", "* /"), "/*", "/ *"), "??", "? ?");
-    return "/*\n" + indent(inert, " * ") + " */\n";
+bool is_about_a_build(const Result& failure) {
+    const auto names = [&](const char* function) {
+        return failure.reason.find(function) != std::string::npos;
+    };
+    return failure.phase == name_of(Phase::Build) || !failure.build_log.empty() || names("clBuildProgram") ||
+           names("clCompileProgram") || names("clLinkProgram");
+}
+
+// The user's variables, and then those that --icd stands for.
+std::string whole_prefix(const RunRecord& record, const std::string& command_prefix) {
+    std::string prefix;
+    for (const auto& [name, value] : record.environment) {
+        const bool is_replaced = command_prefix.find(name + "=") != std::string::npos ||
+                                 (!command_prefix.empty() && name.starts_with("OCL_ICD_"));
+        if (!is_replaced) prefix += text("{}={} ", name, shell_quote(value));
+    }
+    return prefix + command_prefix;
 }
 
 std::string c_file(const Result& failure, const RunRecord& record, const Request& request,
-                   const std::vector<std::string>& blocks) {
+                   const std::vector<std::string>& blocks, const std::string& prefix) {
     // The whole program gets what each of its phases had.
     const double deadline =
         failure.outcome == Status::Timeout ? record.options.timeout : 4 * record.options.timeout;
@@ -31,11 +44,13 @@ std::string c_file(const Result& failure, const RunRecord& record, const Request
              record.version, describe(record.device), counted(request.pack.members.size(), "case"),
              explain(plain));
     return c_comment(about) + "\n" +
-           c_program(record.device, blocks, static_cast<unsigned>(std::max(10.0, std::ceil(deadline))));
+           c_program({record.device, prefix, static_cast<unsigned>(std::max(10.0, std::ceil(deadline))),
+                      failure.id + ".c", is_about_a_build(failure)},
+                     blocks);
 }
 
 // Empty if the failure does not show again in time.
-std::string write_one(const Path& folder, const Result& failure, const RunRecord& record,
+std::string write_one(const Path& folder, Result& failure, const RunRecord& record, const std::string& prefix,
                       const CaseIndex& index, Pool::Seat& seat, const Stopwatch& watch) {
     const RunOptions& options = record.options;
     const CaseRef place = index.find(std::string_view(failure.id)).value();
@@ -47,6 +62,7 @@ std::string write_one(const Path& folder, const Result& failure, const RunRecord
     std::optional<Request> request =
         reduce(whole, place.member, failure, run, [&] { return watch.seconds() < options.repro_seconds; });
     if (!request) return {};
+    const bool needs_its_input = depends_on_its_input(*request, place.member, failure, run);
     request->task =
         failure.phase == name_of(Phase::Build) ? Request::Task::WriteBuild : Request::Task::WriteTrials;
     request->subject = place.member;
@@ -63,28 +79,31 @@ std::string write_one(const Path& folder, const Result& failure, const RunRecord
     const Attempt written = run(last);
     blocks.push_back(written.reproducer);
     if (std::ranges::count(blocks, "") > 0) return {};
+    if (needs_its_input) failure.input = written.inputs;
     const std::string stem = "repro/" + failure.id;
     make_folder(folder / "repro");
-    write_file(folder / (stem + ".c"), c_file(failure, record, *request, blocks));
+    write_file(folder / (stem + ".c"), c_file(failure, record, *request, blocks, prefix));
     if (!written.source.empty()) write_file(folder / (stem + ".cl"), written.source);
     return stem + ".c";
 }
 
 // As Result::reproducer_run has it.
 std::string try_out(const Path& file, const Result& failure, const RunOptions& options,
-                    const CaseIndex& index, const Stopwatch& watch) {
+                    const std::string& prefix, const CaseIndex& index, const Stopwatch& watch) {
+    if (options.is_launched()) return text("{}it has to run where the launcher leads", reproducer_untried);
     // What is started gets the time to finish.
     constexpr double least_seconds = 15;
     const double left = options.repro_seconds - watch.seconds();
     if (left <= 0) return text("{}--repro-seconds ran out", reproducer_untried);
     const Group& group = index.catalogue().group(index.find(std::string_view(failure.id)).value().group);
     const double hanging = failure.outcome == Status::Timeout ? options.timeout : 0;
-    return check_reproducer(file, group.needs_driver_cache, std::max(left, least_seconds + hanging));
+    return check_reproducer(file, prefix, group.needs_driver_cache, std::max(left, least_seconds + hanging));
 }
 
 }  // namespace
 
-void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& index, Pool& pool) {
+void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& index, Pool& pool,
+                       const std::string& command_prefix) {
     std::vector<Finding> findings = findings_in(run.results);
     std::erase_if(findings, [](const Finding& finding) {
         const Result& example = finding.example();
@@ -99,11 +118,13 @@ void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& ind
     print(text("Cutting down a reproducer for {}\n", counted(findings.size(), "cause")));
 
     const Stopwatch watch;
+    const std::string prefix = whole_prefix(run.record, command_prefix);
     std::vector<std::string> files(findings.size());
     pool.run(
         findings.size(),
         [&](size_t each, Pool::Seat& seat) {
-            files[each] = write_one(folder, findings[each].example(), run.record, index, seat, watch);
+            files[each] = write_one(folder, run.results[&findings[each].example() - run.results.data()],
+                                    run.record, prefix, index, seat, watch);
         },
         [] {});
     const bool had_time = watch.seconds() < run.record.options.repro_seconds;
@@ -112,8 +133,8 @@ void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& ind
         findings.size(),
         [&](size_t each, Pool::Seat&) {
             if (!files[each].empty())
-                runs[each] =
-                    try_out(folder / files[each], findings[each].example(), run.record.options, index, watch);
+                runs[each] = try_out(folder / files[each], findings[each].example(), run.record.options,
+                                     prefix, index, watch);
         },
         [] {});
     for (size_t each = 0; each < findings.size(); ++each) {

@@ -9,6 +9,7 @@ namespace clcheck {
 
 // Writes repro/ for each cause that fails the gate, for as long as the options allow, and runs them.
 // The results then name the files, and say what they did.
-void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& index, Pool& pool);
+void write_reproducers(const Path& folder, RunResults& run, const CaseIndex& index, Pool& pool,
+                       const std::string& command_prefix);
 
 }  // namespace clcheck

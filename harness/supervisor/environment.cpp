@@ -38,6 +38,14 @@ constexpr std::array<std::string_view, 21> steering_prefixes = {"OCL_ICD_",
 constexpr std::array cache_folder_variables = {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH",
                                                "MESA_SHADER_CACHE_DIR"};
 
+// Cases ask for more memory than there is, and LLVM replaces the signal stack that ASan would free. The
+// user's options follow these, and so win.
+constexpr std::array<std::pair<const char*, const char*>, 4> sanitizer_options = {
+    {{"ASAN_OPTIONS", "allocator_may_return_null=1:use_sigaltstack=0"},
+     {"LSAN_OPTIONS", "allocator_may_return_null=1"},
+     {"TSAN_OPTIONS", "allocator_may_return_null=1:ignore_noninstrumented_modules=1"},
+     {"UBSAN_OPTIONS", "print_stacktrace=1"}}};
+
 constexpr const char* vendors_folder = "vendors";
 
 // A run makes its vendors folder once it has the lock, so such a folder with a free lock has lost its run.
@@ -82,6 +90,15 @@ std::map<std::string, std::string> steering_variables() {
     return variables;
 }
 
+Variables travelling_variables() {
+    Variables variables = steering_variables();
+    std::erase_if(variables, [](const auto& each) { return each.first.starts_with("LD_"); });
+    for (const auto& [name, defaults] : sanitizer_options) {
+        if (const char* value = std::getenv(name)) variables[name] = value;
+    }
+    return variables;
+}
+
 void DriverEnvironment::set(const char* name, const char* value) {
     const char* before = std::getenv(name);
     replaced_.emplace(name, before == nullptr ? std::nullopt : std::optional<std::string>(before));
@@ -97,16 +114,29 @@ void DriverEnvironment::point_loader_at(const Path& library) {
         throw UserError(text("--icd {}: that is a folder, not a library", library.string()));
     icd_ = exists ? std::filesystem::absolute(library).lexically_normal() : library;
     const Path vendors = folder_.path() / vendors_folder / "";
-    write_file(vendors / "driver.icd",
-               (library.extension() == ".icd" ? std::string(trim(read_file(library))) : icd_) + "\n");
+    const std::string named = library.extension() == ".icd" ? std::string(trim(read_file(library))) : icd_;
+    write_file(vendors / "driver.icd", named + "\n");
     set("OCL_ICD_VENDORS", vendors.c_str());
     set("OCL_ICD_FILENAMES", nullptr);
+    // The folder goes away with the run. Of these two, each loader understands one.
+    Variables loader = {{"OCL_ICD_VENDORS", named}, {"OCL_ICD_FILENAMES", named}};
     // In its build tree, PoCL finds its devices and its kernel library only when it is told where it is.
-    const Path build_tree = Path(icd_).parent_path().parent_path().parent_path();
-    if (library.filename().string().starts_with("libpocl") &&
-        std::filesystem::exists(build_tree / "CMakeCache.txt")) {
-        if (std::getenv("POCL_BUILDING") == nullptr) set("POCL_BUILDING", "1");
-    }
+    const Path build_tree = Path(named).parent_path().parent_path().parent_path();
+    const bool is_pocl = Path(named).filename().string().starts_with("libpocl") ||
+                         std::filesystem::exists(build_tree / "pocl_opencl.h");
+    if (is_pocl && std::filesystem::exists(build_tree / "CMakeCache.txt") &&
+        std::getenv("POCL_BUILDING") == nullptr)
+        set("POCL_BUILDING", (loader["POCL_BUILDING"] = "1").c_str());
+    for_workers_ = variables_to_load(named, loader);
+}
+
+void DriverEnvironment::load_here() {
+    const auto preload = for_workers_.find("LD_PRELOAD");
+    const char* loaded = std::getenv("LD_PRELOAD");
+    if (preload != for_workers_.end() && (loaded == nullptr || !std::string_view(loaded).ends_with(icd_)))
+        throw UserError(
+            text("for --in-process, this driver needs LD_PRELOAD={}", shell_quote(preload->second)));
+    for (const auto& [name, value] : for_workers_) set(name.c_str(), value.c_str());
 }
 
 DriverEnvironment::DriverEnvironment(bool keep_cache, const std::string& icd)
@@ -116,6 +146,10 @@ DriverEnvironment::DriverEnvironment(bool keep_cache, const std::string& icd)
     if (!icd.empty()) point_loader_at(icd);
     // What a killed worker or its driver leaves behind then goes away with the run.
     set("TMPDIR", folder_.path().c_str());
+    for (const auto& [name, defaults] : sanitizer_options) {
+        const char* given = std::getenv(name);
+        set(name, text("{}:{}", defaults, given == nullptr ? "" : given).c_str());
+    }
     if (keep_cache) return;
     for (const char* name : cache_folder_variables) set(name, folder_.path().c_str());
     set("POCL_KERNEL_CACHE", "0");

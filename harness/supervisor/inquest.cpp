@@ -59,8 +59,14 @@ class Inquest::Search {
     const Attempt& attempt(const Work& work) {
         std::string key;
         for (const Pack& pack : work) key += text("{}:{} ", pack.group, member_ranges(pack));
-        if (!attempts_.contains(key)) attempts_[key] = replay_(work, trouble_.phase == Phase::Exit);
-        return attempts_[key];
+        if (attempts_.contains(key)) return attempts_[key];
+        Attempt& made = attempts_[key] = replay_(work, trouble_.phase == Phase::Exit);
+        // Each leak is searched for by itself.
+        if (made.trouble && !made.trouble->reports.empty() &&
+            !single_out(trouble_.what, *made.trouble, made.driver_output) &&
+            made.trouble->phase == Phase::Exit)
+            made.trouble.reset();
+        return made;
     }
 
     bool shows(const Work& work) {
@@ -166,7 +172,7 @@ bool Inquest::forget_charged(Work& work) const {
 bool Inquest::explains(const Incident& incident, const Replay& replay) {
     const Trouble& trouble = incident.trouble;
     const bool is_at_exit = trouble.phase == Phase::Exit;
-    if (!is_fault(status_of(trouble)) || trouble.signal == "SIGKILL") return false;
+    if (!is_fault(status_of(trouble)) || trouble.signal == "SIGKILL" || trouble.is_lost) return false;
     const std::lock_guard lock(mutex_);
     if (general_.contains(reason_for(trouble))) return true;
     if (!is_at_exit && unexplained_ >= flakes_to_give_up) return false;

@@ -22,7 +22,7 @@ std::string describe(const Mishap& mishap) {
 bool may_come_from_load(const Trouble& trouble) {
     using Kind = Trouble::Kind;
     return trouble.kind == Kind::Timeout || trouble.kind == Kind::OutOfResources ||
-           trouble.kind == Kind::Shortage || trouble.signal == "SIGKILL";
+           trouble.kind == Kind::Shortage || trouble.signal == "SIGKILL" || trouble.is_lost;
 }
 
 std::string reason_for(const Trouble& trouble) {
@@ -32,6 +32,9 @@ std::string reason_for(const Trouble& trouble) {
     const std::string_view start = trouble.kind == Kind::Internal   ? own_error
                                    : trouble.kind == Kind::Shortage ? shortage_error
                                                                     : "";
+    // A tool goes on after its report, so the phase would be chance.
+    if (!trouble.reports.empty() && trouble.kind == Kind::Crash)
+        return trouble.what + (trouble.phase == Phase::Exit ? ", seen at the exit" : "");
     return text("{}{}{} in the {} phase", start, trouble.what,
                 trouble.call.empty() ? "" : " at " + trouble.call, name_of(trouble.phase));
 }
@@ -62,6 +65,7 @@ void leave_trace(Result& result, const Mishap& mishap, bool hunts_flakes) {
     result.pack = member_ranges(mishap.pack);
     result.phase = name_of(mishap.trouble.phase);
     result.signal = mishap.trouble.signal;
+    result.stack = mishap.trouble.stack;
     result.build_log = mishap.trouble.build_log;
     result.driver_output = mishap.driver_output;
 }

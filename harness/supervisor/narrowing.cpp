@@ -70,6 +70,9 @@ class Narrower {
         while (!rest.members.empty() && !gives_up(rest)) {
             const Attempt attempt = run_(rest, Company::Any);
             if (!attempt.trouble) return accept(rest, attempt);
+            // The worker has gone on since the report, so it may be of any of them.
+            if (!attempt.trouble->reports.empty() && rest.members.size() > 1)
+                return halve_in_turn(rest, attempt);
             const auto troubled =
                 rest.members.begin() + std::min(std::ssize(attempt.results), std::ssize(rest.members) - 1);
             accept({rest.group, {rest.members.begin(), troubled}}, attempt);
@@ -88,6 +91,14 @@ class Narrower {
             if (!results.contains(member)) blame({pack.group, {member}}, shortages_.back());
         }
         return true;
+    }
+
+    void halve_in_turn(const Pack& pack, const Attempt& attempt) {
+        const auto end =
+            pack.members.begin() + std::min(std::ssize(attempt.results) + 1, std::ssize(pack.members));
+        const Pack ran{pack.group, {pack.members.begin(), end}};
+        ran.members.size() == 1 ? void(confirm(ran, attempt)) : void(divide(ran, attempt));
+        settle_in_turn({pack.group, {end, pack.members.end()}});
     }
 
     // The pack is of host cases, and ran well up to its last.
@@ -141,7 +152,7 @@ class Narrower {
             run_(pack, is_a_compilers_refusal(*first.trouble) ? Company::Any : Company::Alone);
         if (!second.trouble) {
             accept(pack, second);
-            if (first.trouble->is_suspicion) return false;
+            if (first.trouble->is_suspicion || first.trouble->is_lost) return false;
             if (explains_ && first.trouble->kind == Kind::Crash && !first.earlier.empty() &&
                 explains_(pack, first))
                 return false;
@@ -220,6 +231,7 @@ class Narrower {
             }
             result.phase = name_of(trouble.phase);
             result.signal = trouble.signal;
+            result.stack = trouble.stack;
             result.build_log = trouble.build_log;
             result.source = attempt.source;
         }

@@ -16,7 +16,13 @@ constexpr size_t starting_together = 2;
 
 }  // namespace
 
-Attempt Pool::Seat::attempt(Request request, double timeout, Company company) {
+// Any worker's case may have taken the machine down, or none. So only a loss that comes alone can count.
+Attempt Pool::Seat::attempt(const Request& request, double timeout, Company company) {
+    Attempt first = attempt_once(request, timeout, company);
+    return first.trouble && first.trouble->is_lost ? attempt_once(request, timeout, Company::Alone) : first;
+}
+
+Attempt Pool::Seat::attempt_once(Request request, double timeout, Company company) {
     request.avoided = pool_.avoided_;
     request.values = pool_.values_;
     std::unique_lock turn(pool_.turnstile_);

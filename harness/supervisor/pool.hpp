@@ -18,9 +18,14 @@ class Pool {
     class Seat {
       public:
         Seat(Pool& pool, Worker& worker) : pool_(pool), worker_(worker) {}
-        Attempt attempt(Request request, double timeout, Company company);
+        Attempt attempt(const Request& request, double timeout, Company company);
+
+        // Whoever is to hear of the task's first trouble.
+        std::function<void(const std::string&)> announce;
 
       private:
+        Attempt attempt_once(Request request, double timeout, Company company);
+
         Pool& pool_;
         Worker& worker_;
     };

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "harness/base/error.hpp"
+#include "harness/base/files.hpp"
 #include "harness/base/text.hpp"
-#include "harness/supervisor/environment.hpp"
 #include "harness/supervisor/shortage.hpp"
 #include "harness/supervisor/worker.hpp"
 
@@ -16,7 +16,6 @@ constexpr double min_own_timeout = 600;
 constexpr size_t max_resident_bytes = size_t{640} << 20;
 
 constexpr double lingering_seconds = 0.25;
-constexpr const char* own_executable = "/proc/self/exe";
 
 Trouble trouble_of(const Child::Event& event, Phase phase) {
     if (event.timed_out) {
@@ -25,13 +24,15 @@ Trouble trouble_of(const Child::Event& event, Phase phase) {
         return hung;
     }
     if (event.line) return {Trouble::Kind::Crash, phase, "a garbled message"};
+    const Process::Ending& ending = event.ending;
     // clcheck neither exits in its own phases nor has a second thread.
-    const bool is_drivers_doing = event.is_on_drivers_thread || event.code;
+    const bool is_drivers_doing = ending.is_on_drivers_thread || ending.code;
     return {.kind = Trouble::Kind::Crash,
             .phase = is_drivers_doing && !is_drivers(phase) ? Phase::Idle : phase,
-            .what = event.ending,
-            .signal = event.signal,
-            .is_on_drivers_thread = event.is_on_drivers_thread};
+            .what = ending.words,
+            .signal = ending.signal,
+            .is_on_drivers_thread = ending.is_on_drivers_thread,
+            .is_lost = ending.is_lost};
 }
 
 Child::Patience patience_for(const Message& question, double timeout, Phase phase, const std::string& call) {
@@ -69,9 +70,8 @@ bool is_complete(const Attempt& attempt, const Request& request) {
 
 }  // namespace
 
-Session::Session(const DeviceChoice& choice, double timeout) {
-    child_.emplace(own_executable, std::vector<std::string>{"clcheck", std::string(worker_argument)},
-                   choice.with_cache ? cache_variables(cache_.emplace().path()) : Variables());
+Session::Session(std::unique_ptr<Process> worker, const DeviceChoice& choice, double timeout)
+    : child_(std::move(worker)), has_cache_(choice.with_cache) {
     Attempt failed;
     std::optional<Inventory> inventory = converse<Inventory>(choice, timeout, failed);
     if (!inventory) {
@@ -79,30 +79,36 @@ Session::Session(const DeviceChoice& choice, double timeout) {
             failed.driver_output.empty() ? "" : ". Its output:\n" + indent(failed.driver_output, "  ");
         throw UserError(text("the driver did not start: {}{}", failed.trouble->what, output));
     }
-    starting_bytes_ = child_->resident_bytes();
-    child_->usage();
+    starting_bytes_ = child_.process().resident_bytes();
+    child_.process().usage();
     inventory_ = std::move(*inventory);
+    child_.output().take_text();
+    reports_of_start_ = child_.output().take_reports();
 }
 
 bool Session::is_bloated() const {
-    return child_->resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_);
+    return child_.process().resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_);
 }
 
 Attempt Session::attempt(const Request& request, double timeout) {
-    child_->take_output();
+    child_.output().take_text();
     Attempt attempt;
     if (std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt)) {
         answer->source = std::move(attempt.source);
-        answer->driver_output = child_->take_output();
+        answer->driver_output = child_.output().take_text();
         if (answer->results.size() < attempt.results.size()) answer->results = std::move(attempt.results);
         attempt = std::move(*answer);
     }
-    overlook_aftermath(attempt, request);
+    if (request.task == Request::Task::Run)
+        heed_reports(attempt, std::ranges::any_of(attempt.results, &Result::is_host_case) ? Phase::Host
+                                                                                          : Phase::Launch);
+    if (!attempt.trouble || (attempt.trouble->reports.empty() && !attempt.trouble->is_lost))
+        overlook_aftermath(attempt, request);
     if (!attempt.trouble && !is_complete(attempt, request)) {
         attempt.trouble = {Trouble::Kind::Internal, Phase::Judge, "a garbled message"};
         attempt.results.clear();
     }
-    excuse_if_short(attempt, child_->usage());
+    excuse_if_short(attempt, child_.process().usage());
     if (attempt.spoils_worker || (attempt.trouble && !is_a_compilers_refusal(*attempt.trouble)))
         is_sound_ = false;
     if (attempt.trouble) attempt.earlier = work_;
@@ -111,39 +117,62 @@ Attempt Session::attempt(const Request& request, double timeout) {
 }
 
 void Session::linger(Attempt& attempt) {
-    const Child::Event event = child_->wait({lingering_seconds});
-    if (!event.timed_out) end_with(trouble_of(event, Phase::Idle), attempt);
+    const Child::Event event = child_.wait({lingering_seconds});
+    if (!event.timed_out) return end_with(trouble_of(event, Phase::Idle), attempt);
+    child_.output().take_text();
+    heed_reports(attempt, Phase::Idle);
 }
 
 void Session::exit(Attempt& attempt, double timeout) {
     if (Attempt failed; !converse<Attempt>(Phase::Exit, timeout, failed)) {
         attempt.driver_output = std::move(failed.driver_output);
         end_with(*failed.trouble, attempt);
-    } else if (const Child::Event event = child_->wait({timeout}); event.code != 0) {
+    } else if (const Child::Event event = child_.wait({timeout}); event.ending.code != 0) {
         end_with(trouble_of(event, Phase::Exit), attempt);
     }
     is_sound_ = false;
+    // Its work is done, whatever has become of the machine.
+    if (attempt.trouble && attempt.trouble->is_lost) attempt.trouble.reset();
+    child_.output().take_text();
+    heed_reports(attempt, Phase::Exit);
+}
+
+void Session::heed_reports(Attempt& attempt, Phase phase) {
+    std::vector<Report> reports = child_.output().take_reports();
+    if (phase == Phase::Exit)
+        std::ranges::move(std::exchange(reports_of_start_, {}), std::back_inserter(reports));
+    if (reports.empty()) return;
+    is_sound_ = false;
+    if (!attempt.trouble) attempt.trouble = {Trouble::Kind::Crash, phase, ""};
+    Trouble& trouble = *attempt.trouble;
+    if (!is_drivers(trouble.phase)) trouble.phase = Phase::Idle;
+    trouble.kind = Trouble::Kind::Crash;
+    trouble.is_suspicion = false;
+    std::ranges::move(reports, std::back_inserter(trouble.reports));
+    single_out(trouble.reports.front().signature, trouble, attempt.driver_output);
 }
 
 void Session::end_with(Trouble trouble, Attempt& attempt) {
     is_sound_ = false;
     attempt.trouble = std::move(trouble);
-    if (std::string output = child_->take_output(); !output.empty())
+    if (std::string output = child_.output().take_text(); !output.empty())
         attempt.driver_output = std::move(output);
+    if (attempt.trouble->stack.empty()) attempt.trouble->stack = child_.output().take_stack();
+    heed_reports(attempt, attempt.trouble->phase);
     if (!work_.empty()) attempt.earlier.assign(work_.begin(), work_.end() - 1);
-    excuse_if_short(attempt, child_->usage());
+    excuse_if_short(attempt, child_.process().usage());
 }
 
 // Sends a message and waits for its answer. If none comes, `attempt` says why.
 template <typename Answer>
 std::optional<Answer> Session::converse(const Message& question, double timeout, Attempt& attempt) {
     const bool was_sound = std::exchange(is_sound_, false);
-    child_->send(encode(question));
+    child_.process().send(encode(question));
     Phase phase = std::holds_alternative<DeviceChoice>(question) ? Phase::Start : Phase::Idle;
     std::string call;
     Trouble trouble{Trouble::Kind::Crash, phase, ""};
     while (trouble.what.empty()) {
-        const Child::Event event = child_->wait(patience_for(question, timeout, phase, call));
+        const Child::Event event = child_.wait(patience_for(question, timeout, phase, call));
         std::optional<Message> message = event.line ? decode(*event.line) : std::nullopt;
         if (!message) {
             trouble = trouble_of(event, phase);
@@ -156,6 +185,8 @@ std::optional<Answer> Session::converse(const Message& question, double timeout,
             attempt.source = generated->source;
         } else if (const auto* calling = std::get_if<Calling>(&*message)) {
             call = calling->function;
+        } else if (const auto* dump = std::get_if<Dump>(&*message)) {
+            write_file(std::get<Request>(question).dump_folder / Path(dump->name).filename(), dump->content);
         } else if (auto* finished = std::get_if<Result>(&*message)) {
             attempt.results.push_back(std::move(*finished));
         } else if (const auto* entered = std::get_if<Phase>(&*message)) {
@@ -166,7 +197,8 @@ std::optional<Answer> Session::converse(const Message& question, double timeout,
         trouble.kind = phase == Phase::Offline ? Trouble::Kind::Offline : Trouble::Kind::Internal;
     if (phase == Phase::Host) trouble.call = call;
     attempt.trouble = trouble;
-    attempt.driver_output = child_->take_output();
+    attempt.driver_output = child_.output().take_text();
+    attempt.trouble->stack = child_.output().take_stack();
     return std::nullopt;
 }
 

@@ -9,10 +9,10 @@ namespace clcheck {
 class Session {
   public:
     // Throws UserError if the driver gives no device.
-    Session(const DeviceChoice& choice, double timeout);
+    Session(std::unique_ptr<Process> worker, const DeviceChoice& choice, double timeout);
 
     const Inventory& inventory() const { return inventory_; }
-    bool has_cache() const { return cache_.has_value(); }
+    bool has_cache() const { return has_cache_; }
     Attempt attempt(const Request& request, double timeout);
     // These add their trouble, if any, to the attempt. The first gives the driver's own threads a moment.
     void linger(Attempt& attempt);
@@ -25,12 +25,16 @@ class Session {
     bool is_bloated() const;
 
   private:
+    // Makes them the attempt's trouble, in that phase unless it has some already.
+    void heed_reports(Attempt& attempt, Phase phase);
     void end_with(Trouble trouble, Attempt& attempt);
     template <typename Answer>
     std::optional<Answer> converse(const Message& question, double timeout, Attempt& attempt);
 
-    std::optional<TemporaryFolder> cache_;
-    std::optional<Child> child_;
+    Child child_;
+    bool has_cache_;
+    // They are no case's, so they count as trouble at the exit.
+    std::vector<Report> reports_of_start_;
     std::vector<Pack> work_;
     size_t starting_bytes_ = 0;
     bool is_sound_ = true;

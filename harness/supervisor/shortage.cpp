@@ -118,8 +118,10 @@ std::string shortage_behind(const Attempt& troubled, const Usage& usage) {
     if (std::string lacking = lack(usage.threads); !lacking.empty()) return lacking;
     if (mentions(troubled, {"no space left on device", "disk quota exceeded"}))
         return "a compiler found no space left on a disk, such as that of TMPDIR or of the driver's cache";
-    if (troubled.trouble->signal == "SIGKILL" && out_of_memory_kills() > usage.earlier_memory_kills)
-        return "the kernel ended the worker for lack of memory";
+    // On another machine, its keeper says so.
+    if ((troubled.trouble->signal == "SIGKILL" && out_of_memory_kills() > usage.earlier_memory_kills) ||
+        mentions(troubled, {ended_for_lack_of_memory}))
+        return ended_for_lack_of_memory;
     return {};
 }
 

@@ -55,19 +55,16 @@ double usable_seconds(double elapsed, ThreadTimes times) {
     return std::clamp(std::max(elapsed - times.queued, times.running), elapsed / most_slowdown, elapsed);
 }
 
-ThreadTimes GroupTimes::read() {
-    const bool is_first = last_.empty();
+ThreadTimes GroupTimes::read(pid_t group) {
     for (const pid_t process : ids_in("/proc")) {
-        if (getpgid(process) != group_) continue;
+        if (getpgid(process) != group) continue;
         for (const pid_t thread : ids_in(text("/proc/{}/task", process))) {
             ThreadTimes nanoseconds;
             std::ifstream file(text("/proc/{}/task/{}/schedstat", process, thread));
             if (!(file >> nanoseconds.running >> nanoseconds.queued)) continue;
             ThreadTimes& last = last_[thread];
-            if (!is_first) {
-                total_.running += 1e-9 * (nanoseconds.running - last.running);
-                total_.queued += 1e-9 * (nanoseconds.queued - last.queued);
-            }
+            total_.running += 1e-9 * (nanoseconds.running - last.running);
+            total_.queued += 1e-9 * (nanoseconds.queued - last.queued);
             last = nanoseconds;
         }
     }

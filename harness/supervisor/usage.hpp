@@ -7,6 +7,8 @@
 
 namespace clcheck {
 
+constexpr const char* ended_for_lack_of_memory = "the kernel ended the worker for lack of memory";
+
 // How many processes the kernel has ended for lack of memory.
 uint64_t out_of_memory_kills();
 
@@ -37,13 +39,10 @@ double usable_seconds(double elapsed, ThreadTimes times);
 // Follows the threads of a process group: a worker, and the linkers that its driver starts.
 class GroupTimes {
   public:
-    explicit GroupTimes(pid_t group) : group_(group) {}
-
-    // Since the first call.
-    ThreadTimes read();
+    // Of all threads that any call has seen.
+    ThreadTimes read(pid_t group);
 
   private:
-    pid_t group_;
     std::map<pid_t, ThreadTimes> last_;
     ThreadTimes total_;
 };

@@ -5,25 +5,16 @@
 #include <atomic>
 #include <utility>
 
-#include "harness/base/error.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
-#include "harness/supervisor/session.hpp"
 #include "harness/supervisor/shortage.hpp"
+#include "harness/supervisor/site.hpp"
 #include "harness/worker/engine.hpp"
 
 namespace clcheck {
 namespace {
 
 std::atomic<bool> stopping = false;
-
-std::unique_ptr<Session> start_session(const DeviceChoice& choice, double timeout) {
-    try {
-        return std::make_unique<Session>(choice, timeout);
-    } catch (const UserError& error) {
-        throw UserError(error.what() + hints_of_shortage());
-    }
-}
 
 // Only a reproducer's writer is told of the earlier work.
 Attempt after_earlier_work(Request request, const std::function<Attempt(const Request&)>& run) {
@@ -39,13 +30,13 @@ Attempt after_earlier_work(Request request, const std::function<Attempt(const Re
 
 class ProcessWorker : public Worker {
   public:
-    ProcessWorker(const Catalogue& catalogue, DeviceChoice choice, double start_timeout)
-        : catalogue_(catalogue), choice_(std::move(choice)), start_timeout_(start_timeout) {}
+    ProcessWorker(const Catalogue& catalogue, const Site& site, DeviceChoice choice, double start_timeout)
+        : catalogue_(catalogue), choice_(std::move(choice)), starter_(site, start_timeout) {}
 
     const Inventory& open() override {
         if (!session_) {
             const Stopwatch watch;
-            session_ = start_session(choice_, start_timeout_);
+            session_ = starter_.start(choice_);
             starting_seconds_ += watch.seconds();
         }
         return session_->inventory();
@@ -54,9 +45,10 @@ class ProcessWorker : public Worker {
     Attempt attempt(const Request& request, double timeout) override {
         choice_.with_cache = catalogue_.group(request.pack.group).needs_driver_cache;
         const bool is_new = request.process != Request::Process::Any || !request.earlier.empty();
-        if (session_ &&
-            (session_->has_cache() != choice_.with_cache || (is_new && !session_->work().empty())))
-            end_session(timeout);
+        // A worker that is killed later would take the leaks of all its packs with it.
+        const bool is_spent = session_ && !session_->work().empty() &&
+                              (is_new || session_->inventory().checks_leaks || session_->is_bloated());
+        if (is_spent || (session_ && session_->has_cache() != choice_.with_cache)) end_session(timeout);
         Attempt attempt = after_earlier_work(
             request, [&](const Request& rest) { return attempt_in_one_process(rest, timeout); });
         if (!is_new || request.task != Request::Task::Run || !session_ || attempt.trouble) return attempt;
@@ -76,7 +68,14 @@ class ProcessWorker : public Worker {
     void end_session(double timeout) {
         Attempt last;
         session_->exit(last, timeout);
-        if (last.trouble) incidents_.push_back({session_->work(), *last.trouble, last.driver_output});
+        if (last.trouble && last.trouble->reports.empty())
+            incidents_.push_back({session_->work(), *last.trouble, last.driver_output});
+        for (const Report& report : last.trouble ? last.trouble->reports : std::vector<Report>()) {
+            Incident& incident =
+                incidents_.emplace_back(Incident{session_->work(), *last.trouble, report.text});
+            incident.trouble.what = report.signature;
+            incident.trouble.reports = {report};
+        }
         session_.reset();
     }
 
@@ -85,7 +84,6 @@ class ProcessWorker : public Worker {
         const Stopwatch watch;
         Attempt attempt = session_->attempt(request, timeout);
         if (!session_->is_sound()) session_.reset();
-        if (session_ && session_->is_bloated()) end_session(timeout);
         attempt.profile[static_cast<size_t>(Activity::Starting)] += std::exchange(starting_seconds_, 0);
         attempt.seconds = watch.seconds();
         return attempt;
@@ -93,7 +91,7 @@ class ProcessWorker : public Worker {
 
     const Catalogue& catalogue_;
     DeviceChoice choice_;
-    double start_timeout_;
+    Starter starter_;
     std::unique_ptr<Session> session_;
     std::vector<Incident> incidents_;
     double starting_seconds_ = 0;
@@ -112,6 +110,7 @@ class InProcessWorker : public Worker, private Observer {
     Attempt attempt(const Request& request, double /*timeout*/) override {
         if (workers_are_stopped()) throw Stopped();
         open();
+        dump_folder_ = request.dump_folder;
         Attempt attempt = after_earlier_work(
             request, [this](const Request& rest) { return engine_->attempt(rest, *this); });
         Usage usage;
@@ -123,10 +122,14 @@ class InProcessWorker : public Worker, private Observer {
   private:
     void enter(Phase /*phase*/) override {}
     void generated(const std::string& /*source*/) override {}
+    void dump(const std::string& name, const std::string& content) override {
+        write_file(dump_folder_ / name, content);
+    }
 
     const Catalogue& catalogue_;
     DeviceChoice choice_;
     std::optional<Engine> engine_;
+    Path dump_folder_;
 };
 
 }  // namespace
@@ -160,13 +163,14 @@ Attempt in_turns(const Request& request, const std::function<Attempt(const Reque
     return whole;
 }
 
-Inventory list_devices(const DeviceChoice& choice, double timeout) {
-    return start_session(choice, timeout)->inventory();
+Inventory list_devices(const Site& site, const DeviceChoice& choice, double timeout) {
+    Starter starter(site, timeout);
+    return starter.start(choice)->inventory();
 }
 
-std::unique_ptr<Worker> process_worker(const Catalogue& catalogue, const DeviceChoice& choice,
-                                       double start_timeout) {
-    return std::make_unique<ProcessWorker>(catalogue, choice, start_timeout);
+std::unique_ptr<Worker> process_worker(const Catalogue& catalogue, const Site& site,
+                                       const DeviceChoice& choice, double start_timeout) {
+    return std::make_unique<ProcessWorker>(catalogue, site, choice, start_timeout);
 }
 
 std::unique_ptr<Worker> in_process_worker(const Catalogue& catalogue, const DeviceChoice& choice) {

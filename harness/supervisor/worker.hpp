@@ -4,6 +4,8 @@
 
 namespace clcheck {
 
+struct Site;
+
 // The seconds that a launch or a host case's call gets if its request accepts a hang there.
 constexpr double known_hang_timeout = 5;
 
@@ -41,11 +43,11 @@ class Worker {
 Attempt in_turns(const Request& request, const std::function<Attempt(const Request&)>& run);
 
 // Asks a worker process. Throws UserError if there is no device.
-Inventory list_devices(const DeviceChoice& choice, double timeout);
+Inventory list_devices(const Site& site, const DeviceChoice& choice, double timeout);
 
 // A process of its own, started again after every crash, hang or error that may have spoilt the driver.
-std::unique_ptr<Worker> process_worker(const Catalogue& catalogue, const DeviceChoice& choice,
-                                       double start_timeout);
+std::unique_ptr<Worker> process_worker(const Catalogue& catalogue, const Site& site,
+                                       const DeviceChoice& choice, double start_timeout);
 
 // No isolation and no deadline: for debuggers and sanitizers.
 std::unique_ptr<Worker> in_process_worker(const Catalogue& catalogue, const DeviceChoice& choice);

@@ -137,9 +137,18 @@ void TeamKernel::launch(const Shape& shape, size_t round, const Part* only, Runn
     // The size is fixed for a kernel and a shape, and no script's memory depends on it.
     const std::vector<Bytes> probed = runner.observe(trial({context_, shape, round, 1}, only));
     const auto size = static_cast<uint32_t>(load_bits(probed.at(Stage::outputs.index).data(), 4));
-    Trial sized = trial({context_, shape, round, std::clamp<size_t>(size, 1, 1 << 16)}, only);
-    sized.premise = {Stage::outputs.index, size};
-    runner.run(sized);
+    std::set<uint32_t> sizes = {size};
+    if (runner.is_for_any_device()) {
+        // Hardware has powers of two, and a CPU may take a row of the group or all of it.
+        sizes.insert({1, 2, 4, 8, 16, 32, 64, 128});
+        uint32_t items = 1;
+        for (const size_t extent : shape.local) sizes.insert(items *= static_cast<uint32_t>(extent));
+    }
+    for (const uint32_t each : sizes) {
+        Trial sized = trial({context_, shape, round, std::clamp<size_t>(each, 1, 1 << 16)}, only);
+        sized.premise = {Stage::outputs.index, each};
+        runner.run(sized);
+    }
 }
 
 void TeamKernel::run(Runner& runner) const {

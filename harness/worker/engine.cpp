@@ -6,7 +6,6 @@
 #include <cfenv>
 
 #include "harness/base/error.hpp"
-#include "harness/base/files.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/catalogue/extensions.hpp"
@@ -17,6 +16,8 @@
 #include "harness/worker/executor.hpp"
 #include "harness/worker/host_runner.hpp"
 #include "harness/worker/isolation.hpp"
+#include "harness/worker/loading.hpp"
+#include "harness/worker/native.hpp"
 #include "harness/worker/opencl.hpp"
 
 namespace clcheck {
@@ -43,6 +44,7 @@ class PhaseKeeper : public Observer {
     }
     void generated(const std::string& source) override { next_.generated(source); }
     void calling(std::string_view function) override { next_.calling(function); }
+    void dump(const std::string& name, const std::string& content) override { next_.dump(name, content); }
     void finished(const Result& result) override { next_.finished(result); }
 
     Phase phase = Phase::Start;
@@ -138,8 +140,12 @@ Engine::Engine(const Catalogue& catalogue, const DeviceChoice& choice) : catalog
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     try {
+        const Loading loading = take_loading();
+        if (!loading.api_library.empty()) native::call_only(loading.api_library);
         FoundDevices found = find_devices();
         inventory_ = std::move(found.inventory);
+        inventory_.checks_leaks = checks_leaks();
+        inventory_.command_prefix = loading.command_prefix;
         inventory_.chosen = choose_device(inventory_, choice);
         if (choice.list_only) return;
         Capabilities& chosen = inventory_.devices[inventory_.chosen];
@@ -189,7 +195,8 @@ std::string Engine::broken_scaffolding(const Group& group, const Case& member, O
     return {};
 }
 
-std::string Engine::write_reproducer(const Request& request, const Program& program, Observer& observer) {
+void Engine::write_reproducer(const Request& request, const Program& program, Observer& observer,
+                              Attempt& attempt) {
     const std::vector<uint32_t>& members = request.pack.members;
     // It is never closed, as that may be what the driver dies of.
     std::optional<Executor> built;
@@ -199,7 +206,8 @@ std::string Engine::write_reproducer(const Request& request, const Program& prog
         [&]() -> Runner& { return built ? *built : built.emplace(*device_, observer, program); });
     observer.enter(Phase::Generate);
     request.task == Request::Task::WriteBuild ? writer.create_kernels() : program.run(writer);
-    return writer.finish();
+    attempt.reproducer = writer.finish();
+    attempt.inputs = writer.inputs();
 }
 
 void Engine::run_pack(const Request& request, Observer& observer, Attempt& attempt) {
@@ -208,14 +216,14 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
 
     const auto dump = [&](const char* extension, const std::string& code) {
         const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
-        write_file(Path(request.dump_folder) / (members.front()->id + others + extension), code);
+        observer.dump(members.front()->id + others + extension, code);
     };
 
     observer.enter(Phase::Generate);
     if (const auto* host_group = dynamic_cast<const host::HostGroup*>(&group)) {
         if (!request.dump_folder.empty())
-            dump(".c", c_program(device_->capabilities, {write_host_pack(*device_, *host_group, request)},
-                                 dumped_deadline));
+            dump(".c", c_program({device_->capabilities, inventory_.command_prefix, dumped_deadline},
+                                 {write_host_pack(*device_, *host_group, request)}));
         if (request.task == Request::Task::Run)
             return run_host_pack(*device_, *host_group, request, observer, attempt);
         attempt.reproducer = write_host_pack(*device_, *host_group, request);
@@ -228,7 +236,7 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     };
     if (request.task != Request::Task::Run) {
         observer.generated(attempt.source = listing());
-        attempt.reproducer = write_reproducer(request, program, observer);
+        write_reproducer(request, program, observer, attempt);
         attempt.spoils_worker = true;
         return;
     }

@@ -21,7 +21,8 @@ class Engine {
   private:
     void run_pack(const Request& request, Observer& observer, Attempt& attempt);
     void run_translatable(const Request& request, Observer& observer, Attempt& attempt);
-    std::string write_reproducer(const Request& request, const Program& program, Observer& observer);
+    void write_reproducer(const Request& request, const Program& program, Observer& observer,
+                          Attempt& attempt);
     // The cause, if the loads and stores around this case's call are broken by themselves.
     std::string broken_scaffolding(const Group& group, const Case& member, Observer& observer);
     const std::string& canary_verdict(VectorType type, Observer& observer);

@@ -11,6 +11,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "harness/base/error.hpp"
 #include "harness/reproducer/shared_helpers.h"
 
 namespace clcheck::native {
@@ -51,7 +52,18 @@ constexpr std::array callers = {
 #undef FUNCTION
 };
 
+void* only_library = nullptr;
+
 }  // namespace
+
+void call_only(const std::string& library) {
+    only_library = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (only_library == nullptr)
+        throw UserError(dlopen(library.c_str(), RTLD_LAZY) == nullptr ? dlerror()
+                                                                      : "cannot preload " + library);
+}
+
+void* api_library() { return only_library; }
 
 void* address_of(const host::Function& function, cl_platform_id platform) {
     static std::array<std::atomic<void*>, callers.size()> known{};
@@ -60,6 +72,9 @@ void* address_of(const host::Function& function, cl_platform_id platform) {
     std::atomic<void*>& address = known.at(function.index);
     const auto find = [&] {
         const std::string name(function.name);
+        // The loader's function would take the library's objects for its own.
+        const bool is_linked = only_library == nullptr || dlsym(only_library, name.c_str()) != nullptr;
+        if (!is_linked) return clGetExtensionFunctionAddressForPlatform(latest, name.c_str());
         return function.is_looked_up() ? look_up(latest, name.c_str()) : dlsym(RTLD_DEFAULT, name.c_str());
     };
     if (address == nullptr) address = find();

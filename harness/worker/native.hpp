@@ -9,6 +9,11 @@
 // reproducers.
 namespace clcheck::native {
 
+// From now on, functions come from this library alone, which is loaded and takes the loader's place.
+void call_only(const std::string& library);
+// Null unless there is such a library.
+void* api_library();
+
 // Null if the driver does not give a function that is looked up. A null platform is that of the last call.
 void* address_of(const host::Function& function, cl_platform_id platform);
 int64_t call(const host::Function& function, void* address, std::span<const int64_t> arguments);

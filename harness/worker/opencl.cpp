@@ -1,6 +1,7 @@
 #include "harness/worker/opencl.hpp"
 
 #include <CL/cl_icd.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <map>
@@ -8,6 +9,7 @@
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/worker/library.hpp"
+#include "harness/worker/native.hpp"
 
 namespace clcheck {
 namespace {
@@ -117,6 +119,17 @@ std::string type_name(cl_device_type type) {
     return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "custom";
 }
 
+Library library_of(const cl::Platform& platform, const cl::Device& handle) {
+    const bool is_installable =
+        platform.getInfo<CL_PLATFORM_EXTENSIONS>().find("cl_khr_icd") != std::string::npos;
+    if (native::api_library() != nullptr)
+        return library_holding(dlsym(native::api_library(), "clGetDeviceInfo"));
+    if (!is_installable) return library_holding(dlsym(RTLD_DEFAULT, "clGetDeviceInfo"));
+    // Every object of an installable driver starts with its table of entry points.
+    const auto* entries = *reinterpret_cast<const cl_icd_dispatch* const*>(handle());
+    return library_holding(reinterpret_cast<const void*>(entries->clGetDeviceInfo));
+}
+
 Capabilities capabilities_of(const cl::Platform& platform, const cl::Device& handle) {
     Capabilities device;
     device.platform = clean_name(platform.getInfo<CL_PLATFORM_NAME>());
@@ -125,9 +138,7 @@ Capabilities capabilities_of(const cl::Platform& platform, const cl::Device& han
     device.vendor = clean_name(handle.getInfo<CL_DEVICE_VENDOR>());
     device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());
     device.driver_version = clean_name(handle.getInfo<CL_DRIVER_VERSION>());
-    // Every object of an installable driver starts with its table of entry points.
-    const auto* entries = *reinterpret_cast<const cl_icd_dispatch* const*>(handle());
-    const Library library = library_holding(reinterpret_cast<const void*>(entries->clGetDeviceInfo));
+    const Library library = library_of(platform, handle);
     device.library = library.path;
     device.build_id = library.build_id;
 

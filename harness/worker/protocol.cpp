@@ -9,13 +9,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RouteOptions, route, language, build_options,
                                    offline_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceChoice, wanted, list_only, cts_type, cts_platform_index,
                                    cts_device_index, icd, route, with_cache)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dump, name, content)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pack, group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, first, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts, isolates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, steps, items, is_cut, call, cuts, isolates, bulk)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, evidence, lanes, max_ulps, max_absolute_error, max_relative_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, pack, level, seed, focus, dump_folder, task, subject,
                                    known_mismatches, earlier, avoided, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inventory, devices, empty_platforms, chosen, checks_leaks, command_prefix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneratedSource, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calling, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, message)
@@ -25,6 +26,7 @@ static void to_json(Json& json, const Attempt& attempt) {
     json = {{"results", attempt.results},
             {"seconds", attempt.seconds},
             {"reproducer", attempt.reproducer},
+            {"inputs", attempt.inputs},
             {"profile", attempt.profile}};
     if (attempt.spoils_worker) json["spoils_worker"] = true;
     if (attempt.trouble) json["trouble"] = *attempt.trouble;
@@ -33,6 +35,7 @@ static void to_json(Json& json, const Attempt& attempt) {
 static void from_json(const Json& json, Attempt& attempt) {
     json.at("results").get_to(attempt.results);
     json.at("reproducer").get_to(attempt.reproducer);
+    json.at("inputs").get_to(attempt.inputs);
     json.at("seconds").get_to(attempt.seconds);
     json.at("profile").get_to(attempt.profile);
     attempt.spoils_worker = json.value("spoils_worker", false);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <csignal>
 #include <variant>
 
 #include "harness/outcome/attempt.hpp"
@@ -8,13 +7,11 @@
 // What the supervisor and a worker say to each other: a line of JSON a message, over a socket.
 namespace clcheck {
 
+// The argument that makes the executable a worker.
+constexpr std::string_view worker_argument = "--serve-as-worker";
+
 // The worker's end of the socket.
 constexpr int channel_descriptor = 3;
-
-// A worker that gets one of these on its own thread, or from another process, exits with the code plus the
-// signal's number. So one that dies of the signal itself has had it from the driver.
-inline constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
-constexpr int own_thread_code = 192;
 
 struct GeneratedSource {
     std::string source;
@@ -24,6 +21,12 @@ struct Calling {
     std::string function;
 };
 
+// A file for --dump-kernels.
+struct Dump {
+    std::string name;
+    std::string content;
+};
+
 // A UserError in the worker.
 struct Refusal {
     std::string message;
@@ -31,8 +34,8 @@ struct Refusal {
 
 // The supervisor sends a DeviceChoice, which an Inventory answers, and then Requests, which Attempts answer.
 // Last comes Phase::Exit, which an empty Attempt answers when everything is released.
-using Message =
-    std::variant<DeviceChoice, Request, Inventory, Phase, GeneratedSource, Attempt, Refusal, Calling, Result>;
+using Message = std::variant<DeviceChoice, Request, Inventory, Phase, GeneratedSource, Attempt, Refusal,
+                             Calling, Result, Dump>;
 
 // With its line end.
 std::string encode(const Message& message);

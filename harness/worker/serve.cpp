@@ -10,6 +10,7 @@
 #include "harness/base/error.hpp"
 #include "harness/base/files.hpp"
 #include "harness/worker/engine.hpp"
+#include "harness/worker/last_words.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace clcheck {
@@ -17,28 +18,6 @@ namespace {
 
 // For what the driver's threads do after the last release.
 constexpr std::chrono::milliseconds last_wait{100};
-
-// clcheck has one thread here, so any other is the driver's, and its death is no error in clcheck.
-void tell_threads_apart() {
-    struct sigaction action {};
-    action.sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK;
-    action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
-        // kill() picks any thread, whichever has called it.
-        if (info->si_code == SI_USER ? info->si_pid != getpid() : gettid() == getpid())
-            _exit(own_thread_code + signal);
-        raise(signal);
-    };
-    // For when the thread's own has overflowed.
-    static std::array<char, size_t{256} << 10> spare_stack;
-    const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
-    for (const int signal : fatal_signals) {
-        // A sanitizer's report is worth more.
-        struct sigaction before {};
-        if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) continue;
-        if (signal == SIGSEGV) sigaltstack(&stack, nullptr);
-        sigaction(signal, &action, nullptr);
-    }
-}
 
 // With the supervisor gone, nobody would hear of an orderly exit.
 class Channel : public Observer {
@@ -64,6 +43,7 @@ class Channel : public Observer {
     void enter(Phase phase) override { send(phase); }
     void generated(const std::string& source) override { send(GeneratedSource{source}); }
     void calling(std::string_view function) override { send(Calling{std::string(function)}); }
+    void dump(const std::string& name, const std::string& content) override { send(Dump{name, content}); }
     void finished(const Result& result) override { send(result); }
 
   private:
@@ -81,7 +61,7 @@ void serve(const Catalogue& catalogue) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
 
-    tell_threads_apart();
+    prepare_last_words();
 
     Channel channel;
     try {

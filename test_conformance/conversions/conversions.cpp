@@ -11,9 +11,6 @@ namespace {
 
 constexpr unsigned sampling = 4;
 
-using Mode = ConversionMode;
-};
-
 Allowed to_integer(Scalar x, Type to, ConversionMode mode) {
     const auto exactly = [to](Wide value) { return Allowed::bits(Scalar::from_integer(to, value)); };
     if (!x.is_finite()) {

@@ -4,6 +4,12 @@
 #include <map>
 #include <numbers>
 
+#ifdef CLCHECK_WITHOUT_SLEEF
+
+clcheck::Screen clcheck::screen_named(std::string_view /*name*/) { return nullptr; }
+
+#else
+
 // SLEEF's header hides its wide functions from a file that must also run without them, so they are declared
 // here.
 #ifdef __x86_64__
@@ -151,3 +157,5 @@ Screen screen_named(std::string_view name) {
 }
 
 }  // namespace clcheck
+
+#endif

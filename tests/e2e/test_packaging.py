@@ -90,3 +90,15 @@ def test_vendor_builds_a_suite_outside_the_tree(clcheck, prefix, tmp_path):
         run = clcheck.execute([tmp_path / "own/vendor_check", case, SCALAR, "--out", out], out, faults=[driver],
                               device={"claim": claims})
         assert run.statuses == {case: status, SCALAR: "Pass"}
+
+
+def test_drivers_project_adds_the_gate_to_ctest(clcheck, prefix, tmp_path):
+    library = clcheck.run(SCALAR).record["driver"]["library"]
+    for step in (["-S", ROOT / "examples/ctest", "-B", "own", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}",
+                  f"-DDRIVER={library}"], ["--build", "own", "--target", "clcheck-update-baseline"]):
+        done = clcheck.execute(["cmake", *step])
+        assert done.code == 0, done
+    ctest = ["ctest", "--test-dir", "own", "--no-tests=error"]
+    assert clcheck.execute(ctest).code == 0
+    assert clcheck.execute(ctest, faults=[rewrite(r"= popcount\(", "= 1 + popcount(")]).code != 0
+    assert (tmp_path / "own/clcheck-results/report.html").exists()

@@ -125,7 +125,7 @@ def main():
     parser.add_argument("--turn", type=int, default=0, help="which of them; successive numbers cover all")
     arguments = parser.parse_args()
     shared = defaultdict(list)
-    for name in ["exact", "floating", "together", *sorted(path.stem for path in HERE.glob("runtime_*.py"))]:
+    for name in ["exact", "floating", "rare", "together", *sorted(path.stem for path in HERE.glob("runtime_*.py"))]:
         listed = importlib.import_module(name)
         for is_fault, mutations in ((True, listed.FAULTS), (False, listed.ODDITIES)):
             for mutation in mutations:
