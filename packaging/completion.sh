@@ -11,6 +11,7 @@ _clcheck() {
     --device) words="cpu gpu accelerator" ;;
     --out | --icd | --caselist | --baseline | --skips | --flakes | --known | --dump-kernels) ;;
     --offline-compiler | --offline-cache | --build-options | --minutes) ;;
+    --values | --label | --launcher | --worker | --reconnect) ;;
     -j | --jobs | --edition | --seed | --timeout | --shard | --pack | --pack-with | --after | --repeat | --repro-seconds) ;;
     *)
         if [[ $word == -* ]]; then

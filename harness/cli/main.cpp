@@ -218,7 +218,7 @@ void add_run_options(CLI::App& app, CommandLine& command) {
 
     CLI::App& debugging = *app.add_option_group("Debugging a driver");
     debugging.add_flag("--in-process", run.in_process, "Load the driver into this process, for a debugger")
-        ->excludes("--launcher", "--worker");
+        ->excludes(app.get_option("--launcher"), app.get_option("--worker"));
     debugging
         .add_option("--dump-kernels", run.dump_kernels,
                     "Save the source of every program, and host cases as C")

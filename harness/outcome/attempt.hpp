@@ -190,7 +190,7 @@ struct Inventory {
     // The worker runs under a tool that looks for leaks when it exits.
     bool checks_leaks = false;
     // The variables that lead another program to the library of --icd, as a shell takes them.
-    std::string command_prefix;
+    std::string command_prefix{};
 };
 
 }  // namespace clcheck

@@ -17,7 +17,7 @@ std::string kind_of_report(std::string_view line) {
         R"((?:ERROR|WARNING): ((?:Address|HWAddress|Memory|Thread|UndefinedBehavior)Sanitizer): )"
         R"(((?:attempting )?[A-Za-z-]+(?: race| leak| lock| unlock| call inside of a signal)?))",
         RE2::Latin1);
-    static const RE2 undefined(R"(([^\s/]+:\d+)(?::\d+)?: runtime error: )", RE2::Latin1);
+    static const RE2 undefined(R"(([^\s/:]+:\d+)(?::\d+)?: runtime error: )", RE2::Latin1);
     static const RE2 lost(R"(^(Direct|Indirect) leak of \d+ byte)", RE2::Latin1);
     static const RE2 valgrind(
         R"(^==\d+== (?:(Invalid (?:read|write|free)|Mismatched free|Conditional jump or move depends on uninitialised value|)"

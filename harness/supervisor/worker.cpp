@@ -43,6 +43,7 @@ class ProcessWorker : public Worker {
     }
 
     Attempt attempt(const Request& request, double timeout) override {
+        if (session_ && !session_->is_sound()) session_.reset();
         choice_.with_cache = catalogue_.group(request.pack.group).needs_driver_cache;
         const bool is_new = request.process != Request::Process::Any || !request.earlier.empty();
         // A worker that is killed later would take the leaks of all its packs with it.
@@ -60,6 +61,8 @@ class ProcessWorker : public Worker {
     }
 
     std::vector<Incident> retire(double timeout) override {
+        // One that was stopped in the middle of a pack still has that to answer.
+        if (session_ && !session_->is_sound()) session_.reset();
         if (session_) end_session(timeout);
         return std::exchange(incidents_, {});
     }

@@ -4,6 +4,7 @@
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,12 +31,16 @@ cl_int clGetPlatformIDs(cl_uint count, cl_platform_id* platforms, cl_uint* count
 }
 
 static void* volatile forgotten;
+static volatile int* volatile nowhere;
 static volatile int largest = INT_MAX;
 
 __attribute__((noinline)) static void misbehave(const char* bug) {
     forgotten = malloc(40);
     if (strcmp(bug, "overflow") == 0) ((volatile char*)forgotten)[40] = 1;
     if (strcmp(bug, "undefined") == 0) largest += 1;
+    if (strcmp(bug, "null") == 0) *nowhere = 1;
+    if (strcmp(bug, "valgrind") == 0)
+        fputs("==7== Invalid read of size 4\n==7==    at 0x48A: fetch (kernel.c:9)\n==7== \n", stderr);
     if (strcmp(bug, "leak") != 0) free(forgotten);
     forgotten = NULL;
 }

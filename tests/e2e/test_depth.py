@@ -1,7 +1,7 @@
 """The bulk of random inputs, --values, and the gate across them."""
 
 import pytest
-from driving import fault, rewrite
+from driving import rewrite
 
 CASE = "integer.clz.uint4.buffer"
 CALL = r"const uint4 r = clz\(a0\)"
@@ -29,17 +29,11 @@ def test_bulk_that_is_never_written_fails(clcheck):
 
 
 def test_crash_names_its_stack_and_the_one_input_that_causes_it(clcheck):
-    trap = rewrite(CALL, r"if ((ushort)a0.z == 0x5a3c) *(volatile global uint*)(out - (size_t)out + 16) = 1;\n\0")
+    trap = rewrite(CALL, r"if ((ushort)a0.z == 0x5a3c) *(volatile global uint*)(out - (size_t)out + 16) = 1; \0")
     run = clcheck.run(CASE, level="quick", faults=[trap])
     result = run.results[CASE]
     assert result["status"] == "Crash" and "5a3c)" in result["input"] and result["stack"]
     assert run.stdout.index("Seen: SIGSEGV") < run.stdout.index(f"Crash {CASE}")
-
-
-def test_stack_has_the_functions_that_the_library_does_not_export(clcheck):
-    result = clcheck.run(CASE, faults=[fault("segfault", CASE)]).results[CASE]
-    assert any("(anonymous namespace)" in frame and "libfault_layer.so" in frame for frame in result["stack"])
-    assert "input" not in result and "died in" not in result.get("driver_output", "")
 
 
 @pytest.mark.parametrize("is_folder", [False, True])

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from driving import CLCHECK, PAIR, QUAD, SCALAR, TRIO, fault
+from driving import CLCHECK, PAIR, QUAD, SCALAR, TRIO
 
 POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 FUNCTIONS = """clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clRetainDevice clReleaseDevice clCreateContext
@@ -58,10 +58,16 @@ def test_leak_is_narrowed_to_its_case(clcheck, bare_driver):
     assert run.statuses[PAIR] == "Pass"
 
 
-def test_valgrinds_report_counts_too(clcheck):
-    words = "==7== Invalid read of size 4\n==7==    at 0x48A: fetch (kernel.c:9)\n==7== \n"
-    run = clcheck.run(*TRIO, "--launcher", "env", "--repro-seconds", 0,
-                      faults=[fault("rewrite", PAIR, find="^$", replace="", phase="build", message=words)])
+def test_stack_has_the_functions_that_the_library_does_not_export(clcheck, bare_driver):
+    result = clcheck.run(PAIR, *bare_driver(), env={"BUG": "null", "BUG_IN": PAIR}).results[PAIR]
+    assert [frame.split("+")[0] for frame in result["stack"]] == [
+        "misbehave (libbare.so", "clCreateProgramWithSource (libbare.so"]
+    assert "input" not in result and "driver_output" not in result
+
+
+def test_valgrinds_report_counts_too(clcheck, bare_driver):
+    run = clcheck.run(*TRIO, *bare_driver(), "--launcher", "env", "--repro-seconds", 0,
+                      env={"BUG": "valgrind", "BUG_IN": PAIR})
     assert run.statuses == {SCALAR: "Pass", PAIR: "Crash", QUAD: "Pass"}
     assert run.results[PAIR]["reason"] == "Valgrind: Invalid read in fetch"
 

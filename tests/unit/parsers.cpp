@@ -80,7 +80,7 @@ const std::vector<Parser>& parsers() {
         {"known_bugs", read_file(fixtures / "known.json"), read_known},
         {"record", record, [](const std::string& bytes) { read_and_report(bytes, log); }},
         {"log", log, [](const std::string& bytes) { read_and_report(record, bytes); }},
-        {"attempt", encode(Attempt{read_results(fixtures / "run").results, Trouble{}, "", "", ""}),
+        {"attempt", encode(Attempt{read_results(fixtures / "run").results, Trouble{}, "", "", "", ""}),
          read_message},
         {"inventory", encode(Inventory{{read_record(fixtures / "run").device}, {}}), read_message}};
     return all;

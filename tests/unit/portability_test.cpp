@@ -50,6 +50,13 @@ class Fingerprint : public Runner {
         for (const Printout::Part& part : trial.printout->parts) values.add_all(part.pattern);
     }
 
+    void flood(const Flood& flood) override {
+        calls.add({flood.lines, flood.items, flood.input_bytes, flood.output_bytes});
+        Bytes inputs(flood.input_bytes);
+        flood.write(flood.lines - 1, inputs.data());
+        values.add_all(inputs);
+    }
+
     // Sources, inputs and allowed results.
     Digest values;
     // Build options, buffers, launches and their arguments, and which bytes are judged.

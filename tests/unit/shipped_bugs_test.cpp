@@ -104,6 +104,8 @@ bool is_the_bug_itself(std::string_view platform, const std::string& id, Fault f
         {"Portable", "^language.control_flow.(if_else|switch_|nested_|early_)", {Gives42, DoesNothing}},
         {"Portable", "^language.control_flow.ragged_loop", {Gives42}},
         {"rusticl", "^language.control_flow.ragged_loop", {Gives42, DoesNothing}},
+        {"Portable", "^rich_programs[.]", {Gives42, DoesNothing}},
+        {"rusticl", "^rich_programs[.]", {Gives42, DoesNothing}},
         {"Intel", "^idioms.(copy_up_forward_miss|smaller_of_complements)[.]", {Gives42}},
         {"Intel", "^sub_group.sub_group_(clustered_)?rotate[.]", {DoesNothing}},
         {"Intel", "^math.sincos.(float|double)_global[.]", {WritesBefore, WritesFarBehind}},
