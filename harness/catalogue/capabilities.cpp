@@ -47,6 +47,24 @@ std::string first_unmet(const std::vector<Requirement>& requirements, const Capa
     return {};
 }
 
+std::string all_unmet(const std::vector<Requirement>& requirements, const Capabilities& device) {
+    std::vector<std::string> reasons;
+    reasons.reserve(requirements.size());
+    for (const Requirement& requirement : requirements) reasons.push_back(requirement.unmet_by(device));
+    return all_of_them(reasons);
+}
+
+std::string all_of_them(const std::vector<std::string>& reasons) {
+    std::vector<std::string> distinct;
+    for (const std::string& reason : reasons) {
+        for (const std::string_view part : split(reason, ';')) {
+            if (!part.empty() && std::ranges::count(distinct, trim(part)) == 0)
+                distinct.emplace_back(trim(part));
+        }
+    }
+    return join(distinct, "; ");
+}
+
 std::string missing_type(Type type, const Capabilities& device) {
     if (device.has(type)) return {};
     if (type == Type::Half) return "needs cl_khr_fp16";

@@ -107,6 +107,10 @@ struct Requirement {
 };
 
 std::string first_unmet(const std::vector<Requirement>& requirements, const Capabilities& device);
+std::string all_unmet(const std::vector<Requirement>& requirements, const Capabilities& device);
+
+// The reasons that are not empty, each once and with "; " between them.
+std::string all_of_them(const std::vector<std::string>& reasons);
 
 std::string missing_type(Type type, const Capabilities& device);
 

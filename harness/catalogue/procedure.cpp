@@ -20,10 +20,11 @@ class ProcedureGroup : public Group {
 
     std::string lacks(const Case& member, const Capabilities& device) const override {
         const Procedure& procedure = procedures_[member.key];
-        for (const Type type : procedure.types) {
-            if (std::string reason = missing_type(type, device); !reason.empty()) return reason;
-        }
-        return first_unmet(procedure.requirements, device);
+        std::vector<std::string> reasons;
+        reasons.reserve(procedure.types.size() + 1);
+        for (const Type type : procedure.types) reasons.push_back(missing_type(type, device));
+        reasons.push_back(all_unmet(procedure.requirements, device));
+        return all_of_them(reasons);
     }
 
     Program program(std::span<const Case* const> members, const Context& context) const override {

@@ -2,7 +2,7 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
-#include "harness/cli/commands.hpp"
+#include "harness/cli/output.hpp"
 #include "harness/gate/regression.hpp"
 #include "harness/reports/console.hpp"
 #include "harness/results/folder.hpp"
@@ -17,27 +17,30 @@ std::string section(std::string_view title, const std::vector<std::string>& line
                : text("\n{} ({})\n{}", title, grouped(lines.size()), indent(join(lines, "\n"), "  "));
 }
 
-std::string section(std::string_view title, const std::map<std::string, size_t>& features) {
-    std::vector<std::string> lines;
-    lines.reserve(features.size());
-    for (const auto& [need, cases] : features) lines.push_back(text("{}: {}", counted(cases, "case"), need));
-    return section(title, lines);
-}
-
 // A case that its run selected and did not reach is Missing. A shard lists the other shards' cases too.
 RunResults read_run(const Path& folder) {
     refuse_without_verdict(folder);
     if (read_record(folder).options.shard.count == 1) return std::move(merge_folders({folder}).front());
     RunResults shard = read_results(folder);
+    for (Result& result : shard.results) result.reproducer.clear();
     shard.unfinished = std::filesystem::exists(folder / "running.txt") ? 1 : 0;
     return shard;
 }
 
-}  // namespace
+void write_page(std::vector<RunResults> runs, const Differences& found, Output& output) {
+    for (RunResults& run : runs) {
+        std::string& label = run.record.options.label;
+        label = text("{}{}{}", &run == runs.data() ? "old" : "new", label.empty() ? "" : " ", label);
+    }
+    output.write_columns(runs);
+    output.close(
+        runs, [] { return GatePassed; }, &found);
+}
 
-ExitCode diff_command(const CommandLine& command) {
-    const RunResults old_run = read_run(command.folders.at(0));
-    const RunResults new_run = read_run(command.folders.at(1));
+ExitCode compare(const CommandLine& command, Output& output) {
+    std::vector<RunResults> runs = {read_run(command.folders.at(0)), read_run(command.folders.at(1))};
+    const RunResults& old_run = runs[0];
+    const RunResults& new_run = runs[1];
     const Differences found = diff(old_run, new_run);
     if (found.compared == 0) throw UserError("the two runs have no case in common");
 
@@ -56,16 +59,13 @@ ExitCode diff_command(const CommandLine& command) {
     } else if (!found.same_inputs) {
         lines += "--values differs, so only statuses are compared for the cases that it affects.\n";
     }
-    lines += section("Regressions", found.regressions) + section("Lost features", found.lost_features) +
-             section("Lost claims", std::vector(found.lost_claims.begin(), found.lost_claims.end())) +
-             section("Fixes", found.fixes) + section("Gained features", found.gained_features) +
-             section("Changes in worst error", found.error_changes) +
-             section("Other changes", found.other_changes);
+    for (const auto& [title, own] : found.sections()) lines += section(title, own);
     lines += text("\n{} compared", counted(found.compared, "case"));
     if (found.only_old + found.only_new > 0) {
         lines += text("; with a verdict in one run only: {} old, {} new", grouped(found.only_old),
                       grouped(found.only_new));
     }
+    if (!output.folder().empty()) write_page(runs, found, output);
     if (found.has_regression()) {
         print(printable(lines + ". The new run regresses.\n"));
         return GateFailed;
@@ -77,6 +77,14 @@ ExitCode diff_command(const CommandLine& command) {
                         ? "no verdict: the new run did not finish"
                         : text("no verdict: the new run is missing the results of {}, such as {}",
                                counted(found.untested.size(), "case"), found.untested.front()));
+}
+
+}  // namespace
+
+ExitCode diff_command(const CommandLine& command) {
+    Output output(command);
+    return command.out.empty() ? compare(command, output)
+                               : output.guard([&] { return compare(command, output); });
 }
 
 }  // namespace clcheck

@@ -310,6 +310,7 @@ int dispatch(std::vector<std::string> arguments, CommandLine command, Catalogue 
         ->required()
         ->expected(2)
         ->check(is_not_empty);
+    add_output_options(diff, command);
 
     const auto is_first = [&](std::string_view word) {
         return !arguments.empty() && arguments.front() == word;

@@ -2,6 +2,7 @@
 
 #include "harness/base/lock.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/gate/diff.hpp"
 
 namespace clcheck {
 
@@ -22,8 +23,11 @@ class Output {
     void begin();
     // Once the folder's results are this command's.
     void take_over();
+    // Both of those, and in between a results folder for each column that has been read.
+    void write_columns(std::span<RunResults> columns);
     // Writes the reports, and gives the verdict of `decide`, which may throw UserError.
-    ExitCode close(std::span<RunResults> columns, const std::function<ExitCode()>& decide);
+    ExitCode close(std::span<RunResults> columns, const std::function<ExitCode()>& decide,
+                   const Differences* comparison = nullptr);
 
     void say_no_verdict(const std::string& why) const;
 

@@ -7,9 +7,7 @@
 #include "harness/cli/verdict.hpp"
 #include "harness/gate/gate.hpp"
 #include "harness/reports/console.hpp"
-#include "harness/results/folder.hpp"
 #include "harness/results/merge.hpp"
-#include "harness/results/ownership.hpp"
 #include "harness/worker/choose_device.hpp"
 
 namespace clcheck {
@@ -106,54 +104,17 @@ std::vector<std::unique_ptr<Gate>> apply_gates(std::vector<RunResults>& columns,
     return gates;
 }
 
-std::string folder_name(size_t number, const RunRecord& record) {
-    const Capabilities& device = record.device;
-    const std::string& label = record.options.label;
-    std::string name = lower_case(shortened(label.empty() ? device.name : label, 40) +
-                                  (device.route == "source" ? "" : "-" + device.route));
-    std::ranges::replace_if(
-        name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
-    return text("devices/{}-{}/", number, name);
-}
-
-// The merge has made each reproducer's path lead from here to its run's folder.
-void copy_reproducers(const Path& folder, std::vector<Result>& results) {
-    std::set<Path> copied;
-    for (Result& result : results) {
-        const Path source = std::exchange(result.reproducer, {});
-        if (source.empty() || !std::filesystem::is_regular_file(source)) continue;
-        result.reproducer = ("repro" / source.filename()).string();
-        if (!copied.insert(source).second) continue;
-        make_folder(folder / "repro");
-        for (const Path& file : {source, Path(source).replace_extension(".cl")}) {
-            if (std::filesystem::is_regular_file(file))
-                write_file(folder / "repro" / file.filename(), read_file(file));
-        }
-    }
-}
-
 ExitCode write_report(const CommandLine& command, const Catalogue& catalogue, Output& output) {
-    const Path& out = output.folder();
     std::vector<RunResults> columns =
         merge_folders({command.folders.begin(), command.folders.end()}, print_warning);
     const CaseIndex index(catalogue);
     const std::vector<std::unique_ptr<Gate>> gates = apply_gates(columns, command.run.gate, index);
 
-    output.begin();
+    output.write_columns(columns);
     for (size_t each = 0; each < columns.size(); ++each) {
-        RunResults& column = columns[each];
-        if (columns.size() > 1) column.folder = folder_name(each + 1, column.record);
-        make_folder(out / column.folder);
-        refuse_foreign_files(out / column.folder);
-        copy_reproducers(out / column.folder, column.results);
-        std::vector<std::string> ids;
-        for (const Result& result : column.results) ids.push_back(result.id);
-        write_record(out / column.folder, column.record, ids);
-        write_results(out / column.folder, column.results);
-        print(printable(text("{}Device: {}\n", each == 0 ? "" : "\n", describe(column.record))));
-        print_outcome(column, gates[each].get());
+        print(printable(text("{}Device: {}\n", each == 0 ? "" : "\n", describe(columns[each].record))));
+        print_outcome(columns[each], gates[each].get());
     }
-    output.take_over();
     print("\n");
     return output.close(columns, [&] { return close_with_verdict(columns, false); });
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <csignal>
+#include <ctime>
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
@@ -26,6 +27,12 @@ void catch_interrupts() {
     };
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+std::string now_in_words() {
+    const std::time_t now = std::time(nullptr);
+    std::array<char, 32> words{};
+    return {words.data(), std::strftime(words.data(), words.size(), "%F %R UTC", std::gmtime(&now))};
 }
 
 class Run {
@@ -55,6 +62,7 @@ class Run {
             gate_.baseline().has_no_bulk())
             command_.run.values = 0;
         run_.record = {std::string(clcheck_version()), {}, steering_variables(), options()};
+        run_.record.started = now_in_words();
     }
 
     ExitCode execute() {

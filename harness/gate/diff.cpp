@@ -60,7 +60,24 @@ void compare(const Result& before, const Result& now, const std::string& worse, 
     }
 }
 
+std::vector<std::string> feature_lines(const std::map<std::string, size_t>& features) {
+    std::vector<std::string> lines;
+    lines.reserve(features.size());
+    for (const auto& [need, cases] : features) lines.push_back(text("{}: {}", counted(cases, "case"), need));
+    return lines;
+}
+
 }  // namespace
+
+std::vector<std::pair<std::string, std::vector<std::string>>> Differences::sections() const {
+    return {{"Regressions", regressions},
+            {"Lost features", feature_lines(lost_features)},
+            {"Lost claims", {lost_claims.begin(), lost_claims.end()}},
+            {"Fixes", fixes},
+            {"Gained features", feature_lines(gained_features)},
+            {"Changes in worst error", error_changes},
+            {"Other changes", other_changes}};
+}
 
 Differences diff(const RunResults& old_run, const RunResults& new_run) {
     Differences differences;

@@ -23,6 +23,8 @@ struct Differences {
     // Counts and errors mean nothing across seeds or levels.
     bool same_inputs = true;
 
+    // Each with its title, the worst news first.
+    std::vector<std::pair<std::string, std::vector<std::string>>> sections() const;
     bool has_regression() const {
         return !regressions.empty() || !lost_features.empty() || !lost_claims.empty();
     }

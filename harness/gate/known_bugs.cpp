@@ -69,6 +69,7 @@ void read_entry(const Json& entry, KnownBug& bug) {
                               "statuses",
                               "reason",
                               "link",
+                              "cts",
                               "routes",
                               "std",
                               "evidence",

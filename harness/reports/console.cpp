@@ -40,8 +40,8 @@ std::string clock_time(double seconds) {
 
 void print_finding(const Finding& finding, bool in_full) {
     const Result& example = finding.example();
-    print(text("\n{}: {} ({})\n", coloured(name_of(example.status), example.status),
-               printable(finding.title()), counted(finding.results.size(), "case")));
+    print(text("\n{}: {} ({})\n", coloured(name_of(example.status), example.status), printable(finding.title),
+               counted(finding.results.size(), "case")));
     if (in_full) print(indent(explain(example), "  "));
     const size_t first = in_full ? 1 : 0;
     const size_t end = std::min(finding.results.size(), first + max_named_cases);
@@ -56,11 +56,16 @@ void print_remarks(std::span<const Result> results) {
     std::map<std::pair<Status, std::string_view>, size_t> remarks;
     for (const Result& result : results) {
         const std::string& remark = result.note.empty() ? result.reason : result.note;
-        if ((result.status == Status::Skip || result.status == Status::Pass) && !remark.empty())
-            ++remarks[{result.status, remark}];
+        if (result.status == Status::Pass && !remark.empty()) ++remarks[{result.status, remark}];
+        if (result.status != Status::Skip || remark.empty()) continue;
+        for (const std::string_view lack : split(remark, ';')) ++remarks[{result.status, trim(lack)}];
     }
     if (!remarks.empty()) print("\n");
-    for (const auto& [remark, count] : remarks) {
+    std::vector<std::pair<std::pair<Status, std::string_view>, size_t>> ordered(remarks.begin(),
+                                                                                remarks.end());
+    std::ranges::stable_sort(ordered, {},
+                             [](const auto& each) { return std::pair(each.first.first, ~each.second); });
+    for (const auto& [remark, count] : ordered) {
         print(text("{}: {} ({})\n", name_of(remark.first), printable(remark.second), counted(count, "case")));
     }
 }
@@ -170,6 +175,7 @@ void print_summary(std::span<const Result> results) {
     }
     print_remarks(results);
     print_table(results);
+    print(text("\n{}\n", totals_of(results, findings)));
 }
 
 void print_profile(const Profile& profile) {

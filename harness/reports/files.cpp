@@ -5,11 +5,31 @@
 #include "harness/reports/findings.hpp"
 #include "harness/reports/html.hpp"
 #include "harness/reports/junit.hpp"
+#include "harness/reports/markdown.hpp"
+#include "harness/results/ownership.hpp"
 
 namespace clcheck {
 
-void write_reports(const Path& folder, std::span<const RunResults> columns) {
+namespace {
+
+void write_causes(const Path& folder, const RunResults& column) {
+    constexpr size_t most_files = 1000;
+    clear_markdown(folder);
+    size_t files = 0;
+    for (const Finding& finding : findings_in(column.results)) {
+        const Result& example = finding.example();
+        const Path file = folder / "causes" / (example.id + ".md");
+        if (passes_gate(example.status) || !is_fault(example.outcome) || ++files > most_files) continue;
+        make_folder(file.parent_path());
+        if (may_write_markdown(file)) write_file(file, cause_markdown(finding, column.record));
+    }
+}
+
+}  // namespace
+
+void write_reports(const Path& folder, std::span<const RunResults> columns, const Differences* comparison) {
     for (const RunResults& column : columns) {
+        write_causes(folder / column.folder, column);
         std::string all;
         std::string failures;
         for (const Result& result : column.results) {
@@ -19,12 +39,14 @@ void write_reports(const Path& folder, std::span<const RunResults> columns) {
         write_file(folder / column.folder / "results.csv", all);
         write_file(folder / column.folder / "failures.csv", failures);
     }
-    write_summaries(folder, columns);
+    write_summaries(folder, columns, comparison);
 }
 
-void write_summaries(const Path& folder, std::span<const RunResults> columns) {
+void write_summaries(const Path& folder, std::span<const RunResults> columns, const Differences* comparison) {
+    if (may_write_markdown(folder / "summary.md"))
+        write_file(folder / "summary.md", summary_markdown(columns));
     write_file(folder / "junit.xml", junit_xml(columns));
-    write_file(folder / "report.html", html_report(columns));
+    write_file(folder / "report.html", html_report(columns, comparison));
 }
 
 void write_cts_results(std::span<const RunResults> columns) {

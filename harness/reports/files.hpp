@@ -1,15 +1,18 @@
 #pragma once
 
 #include "harness/base/files.hpp"
+#include "harness/gate/diff.hpp"
 #include "harness/results/record.hpp"
 
 namespace clcheck {
 
 // results.csv and failures.csv in each column's folder; junit.xml and report.html for all of them.
-void write_reports(const Path& folder, std::span<const RunResults> columns);
+void write_reports(const Path& folder, std::span<const RunResults> columns,
+                   const Differences* comparison = nullptr);
 
 // junit.xml and report.html alone.
-void write_summaries(const Path& folder, std::span<const RunResults> columns);
+void write_summaries(const Path& folder, std::span<const RunResults> columns,
+                     const Differences* comparison = nullptr);
 
 // The JSON file that the CTS writes to CL_CONFORMANCE_RESULTS_FILENAME, if that is set. A failure in any
 // column counts.

@@ -4,37 +4,68 @@
 #include <map>
 
 #include "harness/base/text.hpp"
+#include "harness/reports/causes.hpp"
 #include "harness/route/route.hpp"
 
 namespace clcheck {
-
 namespace {
 
-std::string title_of(const Result& result) {
-    if (result.note.starts_with("known bug:")) return result.note;
-    return result.cause.empty() ? result.full_reason() : result.cause;
+int urgency_of(Status status) {
+    if (passes_gate(status)) return status == Status::Warn ? 3 : 4;
+    if (status == Status::Crash || status == Status::Timeout) return 0;
+    return status == Status::Fail ? 1 : 2;
+}
+
+// What the gate has to say of a result is its cause, unless it just adds to a fault.
+bool is_told_by_the_gate(const Result& result) {
+    return result.note.starts_with("known bug:") ||
+           (!is_fault(result.outcome) && result.outcome != Status::Warn && result.outcome != Status::Flake) ||
+           result.cause.empty();
 }
 
 }  // namespace
 
-std::string Finding::title() const { return title_of(example()); }
-
 std::vector<Finding> findings_in(std::span<const Result> results) {
-    std::map<std::tuple<bool, Status, std::string>, Finding> by_cause;
+    std::map<std::pair<Status, std::string>, Finding> told;
+    std::map<Status, std::vector<const Result*>> others;
     for (const Result& result : results) {
         if (result.status == Status::Pass || result.status == Status::Skip) continue;
-        by_cause[{passes_gate(result.status), result.status, title_of(result)}].results.push_back(&result);
+        if (!is_told_by_the_gate(result)) {
+            others[result.status].push_back(&result);
+            continue;
+        }
+        const std::string title = result.note.starts_with("known bug:") ? result.note : result.full_reason();
+        Finding& finding = told[{result.status, title}];
+        finding.title = title;
+        finding.results.push_back(&result);
     }
     std::vector<Finding> findings;
-    for (auto& [cause, finding] : by_cause) {
+    for (const auto& [status, own] : others) std::ranges::move(causes_of(own), std::back_inserter(findings));
+    for (auto& [key, finding] : told) findings.push_back(std::move(finding));
+    for (Finding& finding : findings) {
         // The plainest case explains a cause best.
         std::ranges::sort(finding.results, {}, [](const Result* result) {
-            return std::tuple(!result->id.ends_with(".buffer"), result->id.size(),
+            return std::tuple(!result->reproducer.ends_with("/" + result->id + ".c"),
+                              !result->id.ends_with(".buffer"), result->id.size(),
                               std::string_view(result->id));
         });
-        findings.push_back(std::move(finding));
     }
+    std::ranges::sort(findings, {}, [](const Finding& finding) {
+        return std::tuple(urgency_of(finding.example().status), -std::ssize(finding.results),
+                          std::string_view(finding.example().id));
+    });
     return findings;
+}
+
+std::string totals_of(std::span<const Result> results, std::span<const Finding> findings) {
+    std::map<Status, size_t> counts;
+    for (const Result& result : results) ++counts[passes_gate(result.status) ? result.status : Status::Fail];
+    const auto causes = std::ranges::count_if(
+        findings, [](const Finding& each) { return !passes_gate(each.example().status); });
+    return text("{} passed, {} failed{}, {}, {}, {} skipped", grouped(counts[Status::Pass]),
+                grouped(counts[Status::Fail]), causes == 0 ? "" : text(" ({})", counted(causes, "cause")),
+                counted(counts[Status::ExpectedFail] + counts[Status::KnownFlake], "known failure"),
+                counted(counts[Status::Warn], "warning"), grouped(counts[Status::Skip]));
 }
 
 std::vector<Result> objections_to(const RunResults& run) {
@@ -77,7 +108,9 @@ std::string explain(const Result& result) {
     if (!result.rule.empty()) lines += text("  rule     {}\n           {}\n", result.rule, result.link);
     if (!result.rerun.empty()) lines += text("  rerun    {}\n", result.rerun);
     if (!result.reproducer.empty()) {
-        lines += text("  see      {}\n", result.reproducer);
+        const bool is_own = result.reproducer.ends_with("/" + result.id + ".c");
+        lines += text("  see      {}{}\n", result.reproducer,
+                      is_own ? "" : ", which is of another case with this cause");
         if (!result.reproducer_run.empty()) lines += text("           It {}.\n", result.reproducer_run);
     }
     return printable(lines);

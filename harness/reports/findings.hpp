@@ -9,13 +9,18 @@ namespace clcheck {
 // Results with one status and one cause.
 struct Finding {
     std::vector<const Result*> results;
+    // What is wrong, without the number of cases.
+    std::string title;
 
     const Result& example() const { return *results.front(); }
-    std::string title() const;
 };
 
-// Everything but passes and skips; what fails the gate comes first.
+// Everything but passes and skips. What fails the gate comes first: crashes and hangs, and then the widest.
+// Warnings follow, and then what the gate expects.
 std::vector<Finding> findings_in(std::span<const Result> results);
+
+// "12 passed, 3 failed (2 causes), 5 known failures, 1 warning, 7 skipped".
+std::string totals_of(std::span<const Result> results, std::span<const Finding> findings);
 
 // What keeps a run from passing and is no case's result, in the form of results: a lost claim is a Fail, and
 // the lack of a verdict is Missing.

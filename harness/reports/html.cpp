@@ -6,7 +6,9 @@
 #include "harness/base/files.hpp"
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
-#include "harness/reports/findings.hpp"
+#include "harness/outcome/failing_line.hpp"
+#include "harness/reports/known_entry.hpp"
+#include "harness/reports/markdown.hpp"
 #include "harness/values/accuracy.hpp"
 
 namespace clcheck {
@@ -39,12 +41,28 @@ Json evidence_of(const Result& result) {
             {"input", result.input},
             {"stack", join(result.stack, "\n")},
             {"source", result.source},
+            {"failing_line", failing_line(result)},
             {"build_log", result.build_log},
             {"driver_output", result.driver_output},
             {"rule", result.rule},
             {"link", result.link},
             {"reproducer", result.reproducer},
             {"reproducer_run", result.reproducer_run}};
+}
+
+bool are_two_builds(std::span<const RunResults> columns) {
+    return columns.size() == 2 && columns[0].record.device.name == columns[1].record.device.name &&
+           columns[0].record.device.platform == columns[1].record.device.platform &&
+           driver_build(columns[0].record.device) != driver_build(columns[1].record.device);
+}
+
+Json verdict_of(const Differences& found) {
+    const size_t losses = found.regressions.size() + found.lost_features.size() + found.lost_claims.size();
+    if (losses > 0)
+        return Json::array({"fail", text("WORSE: {}, {} fixed", counted(losses, "regression"),
+                                         grouped(found.fixes.size()))});
+    if (!found.untested.empty()) return Json::array({"warn", "NO VERDICT"});
+    return Json::array({"pass", text("NO REGRESSION: {} fixed", grouped(found.fixes.size()))});
 }
 
 class Writer {
@@ -58,13 +76,19 @@ class Writer {
         }
     }
 
-    Json data() {
+    Json data(const Differences* comparison) {
         Json data = {{"version", clcheck_version()}, {"ids", ids_}, {"region_exponents", region_exponents}};
         for (auto status = Status::Pass; status <= Status::ImprovedToFail;
              status = static_cast<Status>(static_cast<int>(status) + 1)) {
             data["statuses"].push_back({{"name", name_of(status)}, {"passes", passes_gate(status)}});
         }
         for (const RunResults& column : columns_) data["columns"].push_back(column_data(column));
+        if (comparison != nullptr) {
+            data["comparison"] = changes_of(*comparison);
+            data["comparison"]["verdict"] = verdict_of(*comparison);
+        } else if (are_two_builds(columns_)) {
+            data["comparison"] = changes_of(diff(columns_[0], columns_[1]));
+        }
         data["strings"] = std::move(strings_.list);
         return data;
     }
@@ -73,6 +97,23 @@ class Writer {
     size_t row_of(const Result& result) const {
         return static_cast<size_t>(std::ranges::lower_bound(ids_, std::string_view(result.id)) -
                                    ids_.begin());
+    }
+
+    // A line about a case starts with its id.
+    Json changes_of(const Differences& found) const {
+        constexpr size_t most_lines = 20000;
+        Json changes = Json::array();
+        for (const auto& [title, lines] : found.sections()) {
+            Json own = Json::array();
+            for (const std::string& line : std::span(lines).first(std::min(lines.size(), most_lines))) {
+                const std::string_view id = std::string_view(line).substr(0, line.find(':'));
+                const auto row = std::ranges::lower_bound(ids_, id);
+                own.push_back({row != ids_.end() && *row == id ? row - ids_.begin() : -1,
+                               printable(shortened(line, 300))});
+            }
+            changes.push_back(Json::array({title, std::move(own)}));
+        }
+        return {{"changes", changes}};
     }
 
     static std::string column_name(const Capabilities& device) {
@@ -90,6 +131,7 @@ class Writer {
                      {"build", record.device.build_id},
                      {"level", name_of(record.options.level)},
                      {"seed", std::to_string(record.options.seed)},
+                     {"started", printable(record.started)},
                      {"folder", column.folder},
                      {"objections", Json::array()}};
         for (const Result& objection : objections_to(column))
@@ -112,7 +154,9 @@ class Writer {
         data["rerun"] = reruns;
         data["values"] = values;
         data["accuracy"] = accuracy_of(column.results);
-        add_findings(data, findings_in(column.results));
+        const std::vector<Finding> findings = findings_in(column.results);
+        data["totals"] = totals_of(column.results, findings);
+        add_findings(data, findings, record);
         return data;
     }
 
@@ -149,7 +193,8 @@ class Writer {
     }
 
     // Every cause gets the evidence of its first case before any gets that of its second.
-    void add_findings(Json& data, const std::vector<Finding>& findings) {
+    void add_findings(Json& data, const std::vector<Finding>& findings, const RunRecord& record) {
+        size_t spent = 0;
         data["findings"] = Json::array();
         std::vector<std::pair<size_t, const Result*>> by_rank;
         for (const Finding& finding : findings) {
@@ -158,11 +203,18 @@ class Writer {
                 by_rank.emplace_back(rows.size(), result);
                 rows.push_back(row_of(*result));
             }
-            data["findings"].push_back({strings_.index_of(shortened(finding.title(), 1000)), rows});
+            Json own = {{"title", strings_.index_of(shortened(finding.title, 1000))}, {"rows", rows}};
+            const Result& example = finding.example();
+            if (!passes_gate(example.status) && is_fault(example.outcome) &&
+                spent < max_evidence_bytes / 4 / columns_.size()) {
+                own["report"] = bug_report(finding, record);
+                own["entry"] = known_entry(finding, record.device);
+                spent += to_text(own).size();
+            }
+            data["findings"].push_back(std::move(own));
         }
         std::ranges::stable_sort(by_rank, {}, &std::pair<size_t, const Result*>::first);
         data["evidence"] = Json::object();
-        size_t spent = 0;
         for (const auto& [rank, result] : by_rank) {
             if (spent > max_evidence_bytes / columns_.size()) break;
             spent += to_text(data["evidence"][std::to_string(row_of(*result))] = evidence_of(*result)).size();
@@ -176,12 +228,14 @@ class Writer {
 
 }  // namespace
 
-std::string html_report(std::span<const RunResults> columns) {
+std::string html_report(std::span<const RunResults> columns, const Differences* comparison) {
     std::string page(asset_file("report.html"));
-    for (const char* name : {"report.css", "report.js", "accuracy.js", "formats.js"})
+    for (const char* name : {"report.css", "widgets.js", "filters.js", "evidence.js", "grid.js", "report.js",
+                             "accuracy.js", "formats.js"})
         page = replace_all(page, text("@{}@", name), asset_file(name));
     // Without a `<`, no text can end the script element that holds it.
-    return replace_all(page, "@data@", replace_all(to_text(Writer(columns).data()), "<", "\\u003c"));
+    return replace_all(page, "@data@",
+                       replace_all(to_text(Writer(columns).data(comparison)), "<", "\\u003c"));
 }
 
 }  // namespace clcheck

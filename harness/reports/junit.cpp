@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <unordered_map>
 
 #include "harness/base/files.hpp"
 #include "harness/base/json.hpp"
@@ -68,6 +69,11 @@ class Writer {
     explicit Writer(bool fits) : lists_passes_(fits) {}
 
     void add_column(const RunResults& column, const std::string& prefix) {
+        const std::vector<Finding> findings = findings_in(column.results);
+        causes_.clear();
+        for (const Finding& finding : findings) {
+            for (const Result* result : finding.results) causes_[result] = &finding.title;
+        }
         for (auto first = column.results.begin(); first != column.results.end();) {
             const std::string_view suite = parts_of(first->id)[0];
             const auto end = std::find_if(first, column.results.end(),
@@ -107,7 +113,7 @@ class Writer {
         set(suite, "name", prefix + std::string(parts_of(results.front().id)[0]));
         pugi::xml_node device = suite.append_child("properties").append_child("property");
         set(device, "name", "device");
-        set(device, "value", xml_text(describe(record.device)));
+        set(device, "value", xml_text(describe(record)));
         Counts own;
         const auto add = [&](const Result& result) {
             add_case(suite.append_child("testcase"), prefix, result);
@@ -138,6 +144,14 @@ class Writer {
         set_counts(suite, own);
     }
 
+    // A CI system shows the failures of one message together.
+    std::string message_of(const Result& result) const {
+        const auto cause = causes_.find(&result);
+        return shortened(
+            passes_gate(result.status) || cause == causes_.end() ? result.full_reason() : *cause->second,
+            200);
+    }
+
     void add_case(pugi::xml_node node, const std::string& prefix, const Result& result) {
         const IdParts id = parts_of(result.id);
         set(node, "classname", text("{}{}.{}", prefix, id[0], id[1]));
@@ -146,8 +160,7 @@ class Writer {
         if (result.status == Status::Pass) return;
         pugi::xml_node verdict = node.append_child(element_for(result.status));
         const bool passes = passes_gate(result.status);
-        const std::string message =
-            (passes ? remarks_ : messages_).spend([&] { return shortened(result.full_reason(), 200); });
+        const std::string message = (passes ? remarks_ : messages_).spend([&] { return message_of(result); });
         if (result.status == Status::Warn) {
             verdict.text().set(("Warn: " + message).c_str());
             return;
@@ -160,6 +173,7 @@ class Writer {
     }
 
     bool lists_passes_;
+    std::unordered_map<const Result*, const std::string*> causes_;
     size_t case_bytes_left_ = max_case_bytes;
     pugi::xml_document document_;
     pugi::xml_node root_ = document_.append_child("testsuites");

@@ -63,6 +63,20 @@ void clear_reproducers(const Path& folder) {
 
 }  // namespace
 
+void clear_markdown(const Path& folder) {
+    std::vector<Path> files = entries_of(folder / "causes");
+    const bool has_causes = !files.empty();
+    files.push_back(folder / "summary.md");
+    for (const Path& file : files) {
+        if (file.extension() == ".md" && may_write_markdown(file)) fs::remove(file);
+    }
+    if (has_causes) remove_if_empty(folder / "causes");
+}
+
+bool may_write_markdown(const Path& file) {
+    return !fs::exists(fs::symlink_status(file)) || opens_with(file, text("^{}", markdown_mark));
+}
+
 void refuse_foreign_files(const Path& folder) {
     const bool is_ours = has_own_record(folder) ||
                          opens_with(folder / "junit.xml", "<testsuites name=\"clcheck\"") ||
@@ -95,6 +109,7 @@ void clear_results(const Path& folder) {
     }
     if (!columns.empty()) remove_if_empty(folder / "devices");
     clear_reproducers(folder / "repro");
+    clear_markdown(folder);
     // A run that was killed while it wrote a file has left its draft.
     const RE2 draft(text(R"(({})\.\d+\.tmp)", join({own_files.begin(), own_files.end()}, "|")));
     for (const Path& file : entries_of(folder / "")) {

@@ -17,4 +17,13 @@ bool would_replace(const Path& folder, const Path& path);
 // Removes an earlier run's or report's files, but for its note that there was no verdict.
 void clear_results(const Path& folder);
 
+// The first line of each Markdown file that clcheck writes.
+constexpr std::string_view markdown_mark = "<!-- Written by clcheck. -->";
+
+// Removes those.
+void clear_markdown(const Path& folder);
+
+// False if another program's file has that name.
+bool may_write_markdown(const Path& file);
+
 }  // namespace clcheck

@@ -67,6 +67,7 @@ std::string to_json_text(const RunRecord& record) {
         json["driver"][key] = json["device"][key];
         json["device"].erase(key);
     }
+    if (!record.started.empty()) json["started"] = record.started;
     json["driver"]["version"] = record.device.driver_version;
     json["options"]["level"] = name_of(record.options.level);
     for_each_option(record.options,
@@ -86,6 +87,7 @@ RunRecord record_from_json_text(const std::string& json_text) {
     json.at("seed").get_to(record.options.seed);
     if (json.contains("selected")) json["selected"].get_to(record.selected);
     if (json.contains("lost_claims")) json["lost_claims"].get_to(record.lost_claims);
+    record.started = json.value("started", "");
     const Json& options = json.at("options");
     record.options.level = level_named(options.at("level").get<std::string>());
     record.options.values = 0;

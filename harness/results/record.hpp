@@ -75,6 +75,8 @@ struct RunRecord {
     uint64_t selected = 0;
     // What the device claimed in the baseline and claims no more. Each fails the gate.
     std::set<std::string> lost_claims{};
+    // As "2026-12-31 08:05 UTC". Older records lack it.
+    std::string started{};
 };
 
 // One device and driver build, with its results in the order of their ids: a column of a report.

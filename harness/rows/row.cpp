@@ -45,14 +45,17 @@ std::string Row::function(const Overload& overload) const {
 }
 
 std::string Row::lacks(const Overload& overload, const Capabilities& device) const {
-    for (const VectorType type : overload.types()) {
-        if (std::string reason = missing_type(type.element, device); !reason.empty()) return reason;
-    }
-    if (widens && size_of(overload.gentype.element) == 4 && !device.has(Type::Long))
-        return missing_type(Type::Long, device);
-    const std::string reason = requirement.unmet_by(device);
-    return reason.empty() && overload.pointer_space == Space::Generic ? generic_address_space.unmet_by(device)
-                                                                      : reason;
+    std::vector<std::string> reasons;
+    for (const VectorType type : overload.types()) reasons.push_back(missing_type(type.element, device));
+    if (widens && size_of(overload.gentype.element) == 4) reasons.push_back(missing_type(Type::Long, device));
+    reasons.push_back(requirement.unmet_by(device));
+    if (overload.pointer_space == Space::Generic) reasons.push_back(generic_address_space.unmet_by(device));
+    return all_of_them(reasons);
+}
+
+const Rule& Row::rule_for(const Overload& overload) const {
+    const auto own = rules_by_type.find(overload.gentype.element);
+    return own == rules_by_type.end() ? rule : own->second;
 }
 
 Allowed Row::oracle(Query query) const {
@@ -83,6 +86,7 @@ RowBuilder& RowBuilder::family(std::string name) {
 
 RowBuilder& RowBuilder::gives(const std::string& statement) {
     row_.rule.statement = text("{} gives {}", row_.families.front(), statement);
+    row_.rules_by_type.clear();
     return *this;
 }
 
@@ -145,10 +149,19 @@ RowBuilder& RowBuilder::has_rounded_variant() {
 RowBuilder& RowBuilder::within(const Approximation& function) {
     row_.approximation = function;
     row_.reference = {[function](const Query& query) { return function.allowed(query); }};
-    if (function.ulps.f32 == correctly_rounded) return gives("the correctly rounded result");
-    return gives(text(
-        "the exact value within the bound of its type ({} ulp for float), and the prescribed results exactly",
-        function.ulps.f32));
+    std::map<Type, Rule> rules;
+    // That of float comes last, and stays the row's own.
+    for (const Type type : {Type::Half, Type::Double, Type::Float}) {
+        const double bound = function.ulps.of(type, {});
+        gives(bound == correctly_rounded ? "the correctly rounded result"
+                                         : text("the exact value within the bound of its type ({} ulp for {} "
+                                                "in the full profile), and the "
+                                                "prescribed results exactly",
+                                                bound, name_of(type)));
+        rules[type] = row_.rule;
+    }
+    row_.rules_by_type = std::move(rules);
+    return *this;
 }
 
 RowBuilder& RowBuilder::unbounded() {

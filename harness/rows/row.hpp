@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "harness/rows/approximation.hpp"
 #include "harness/rows/batch.hpp"
@@ -69,6 +70,8 @@ struct Row {
     Shortcut shortcut{};
     // For any arguments, and faster still.
     std::function<void(Batch&)> batch{};
+    // Where its bound depends on the type.
+    std::map<Type, Rule> rules_by_type{};
     // Of the bulk.
     uint64_t values_in_full = 4 * values_in_quick;
 
@@ -78,6 +81,7 @@ struct Row {
     std::string function(const Overload& overload) const;
     // Empty if the device has the overload; else the reason for the Skip.
     std::string lacks(const Overload& overload, const Capabilities& device) const;
+    const Rule& rule_for(const Overload& overload) const;
     // The allowed results, with whatever the device's capabilities add to the reference's.
     Allowed oracle(Query query) const;
 };

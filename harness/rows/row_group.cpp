@@ -86,15 +86,16 @@ class RowGroup : public StepGroup {
     const std::vector<std::string>& families_of(const Case& member) const override {
         return call_of(member).row->families;
     }
-    const Rule& rule_of(const Case& member) const override { return call_of(member).row->rule; }
+    const Rule& rule_of(const Case& member) const override {
+        return call_of(member).row->rule_for(*call_of(member).overload);
+    }
     std::vector<VectorType> scaffolding(const Case& member) const override {
         return call_of(member).overload->types();
     }
 
     std::string lacks(const Case& member, const Capabilities& device) const override {
         const auto [row, overload] = call_of(member);
-        const std::string reason = row->lacks(*overload, device);
-        return reason.empty() ? variant_.lacks(*overload, device) : reason;
+        return all_of_them({row->lacks(*overload, device), variant_.lacks(*overload, device)});
     }
 
     Program program(std::span<const Case* const> members, const Context& context) const override {

@@ -188,7 +188,7 @@ class Narrower {
     }
 
     void note_mishap(const Pack& pack, const Attempt& attempt, bool comes_and_goes) {
-        if (attempt.trouble->kind == Kind::Offline) return;
+        if (attempt.trouble->kind == Kind::Offline || attempt.trouble->is_lost) return;
         Mishaps noted;
         for (const uint32_t member : pack.members)
             noted[member] = {*attempt.trouble, attempt.driver_output, pack, comes_and_goes};

@@ -26,9 +26,9 @@ class TeamGroup : public Group {
 
     std::string lacks(const Case& member, const Capabilities& device) const override {
         const Piece& piece = piece_of(member);
-        std::string reason = team_.has_sub_groups ? missing_sub_groups(device) : "";
-        if (reason.empty() && piece.lacks) reason = piece.lacks(device);
-        if (reason.empty()) reason = missing_type(piece.type, device);
+        std::string reason =
+            all_of_them({team_.has_sub_groups ? missing_sub_groups(device) : "",
+                         piece.lacks ? piece.lacks(device) : "", missing_type(piece.type, device)});
         // Writing a script takes time, and each fits the least that the full profile allows.
         if (!reason.empty() || device.local_bytes >= full_profile_local_bytes) return reason;
         const size_t local_bytes = piece.write({device, Level::Smoke, 0}).local_bytes;

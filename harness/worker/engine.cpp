@@ -9,6 +9,7 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
 #include "harness/catalogue/extensions.hpp"
+#include "harness/outcome/failing_line.hpp"
 #include "harness/reproducer/c_program.hpp"
 #include "harness/reproducer/trial_writer.hpp"
 #include "harness/steps/step.hpp"
@@ -258,7 +259,9 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
         Result& result = results[index];
         conclude(result, tallies[index]);
         if (tallies[index].defect == Defect::None) continue;
-        result.source = shortened(program.excerpts[index], max_excerpt_bytes);
+        result.source =
+            excerpt_for(program.excerpts[index],
+                        result.mismatches.empty() ? 0 : result.mismatches.front().step, max_excerpt_bytes);
         if (result.status == Status::Fail)
             result.cause = broken_scaffolding(group, *members[index], observer);
         if (result.cause.empty()) {

@@ -90,8 +90,7 @@ std::string Access::lacks(const Capabilities& device) const {
     if (scope.value_or(Scope::Device) == Scope::Device) claim("__opencl_c_atomic_scope_device");
     if (scope > Scope::Device) claim("__opencl_c_atomic_scope_all_devices");
     if (scope == Scope::AllDevices) all.push_back({.core_since = 300});
-    const std::string reason = first_unmet(all, device);
-    return reason.empty() ? missing_type(value.on(device), device) : reason;
+    return all_of_them({all_unmet(all, device), missing_type(value.on(device), device)});
 }
 
 Script Access::script(std::vector<std::string> phases, const std::string& locals,

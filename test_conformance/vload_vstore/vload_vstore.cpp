@@ -61,9 +61,8 @@ class AccessGroup : public StepGroup {
 
     std::string lacks(const Case& member, const Capabilities& device) const override {
         const Access& access = entries_[member.key].access;
-        std::string reason = missing_type(access.value.element, device);
-        return reason.empty() && access.space == Space::Generic ? generic_address_space.unmet_by(device)
-                                                                : reason;
+        return all_of_them({missing_type(access.value.element, device),
+                            access.space == Space::Generic ? generic_address_space.unmet_by(device) : ""});
     }
 
     std::vector<VectorType> scaffolding(const Case& member) const override {

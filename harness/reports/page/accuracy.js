@@ -51,6 +51,6 @@ function showAccuracy(rows) {
     const share = (name) => Math.max(...columns.map((column) => column.accuracy[name]?.share ?? 0));
     const names = [...new Set(columns.flatMap((column) => Object.keys(column.accuracy)))]
         .filter((name) => shown.has(name.split(" ")[0])).sort((one, other) => share(other) - share(one));
-    byId("accuracy").replaceChildren(names.length > 0 ? element("h2", {}, "Accuracy, the smallest margin first") : "");
+    byId("accuracy").replaceChildren(names.length > 0 ? heading("Accuracy, the smallest margin first") : "");
     paged(byId("accuracy"), names, accuracyLine, 20);
 }

@@ -1,0 +1,117 @@
+#include "harness/reports/clues.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/base/text.hpp"
+#include "harness/catalogue/group.hpp"
+#include "harness/reports/value_clues.hpp"
+#include "harness/reproducer/reduce.hpp"
+
+namespace clcheck {
+namespace {
+
+// A misuse, without the words that say which argument or which kind of object it was applied to.
+std::string misuse_in(std::string_view situation) {
+    static const RE2 flags("read_only|write_only|read_write|no_access|flag");
+    static const RE2 incidental(
+        "src|dst|source|destination|host|buffer|image\\w*|array|mem|object|of|in|for|size|offset|origin|"
+        "region|sum|width|height|depth|row|slice");
+    if (RE2::PartialMatch(situation, flags)) return "flags";
+    if (situation.starts_with("foreign_")) return "foreign";
+    std::string misuse;
+    for (const std::string_view word : split(situation, '_')) {
+        if (!RE2::FullMatch(word, incidental)) misuse += text("{} ", word);
+    }
+    return misuse;
+}
+
+std::string without_particulars(std::string told) {
+    static const RE2 particular(R"( \(.*|-?\b\d[\w.,]*|\bcl[A-Z]\w+)");
+    RE2::GlobalReplace(&told, particular, "_");
+    return told;
+}
+
+// The innermost frame that is the driver's own. In libc every abort looks alike.
+std::string place_in(const std::vector<std::string>& stack) {
+    static const RE2 system(R"(\blib(c|stdc\+\+|gcc_s|pthread)\.so)");
+    const auto frame =
+        std::ranges::find_if(stack, [](const std::string& each) { return !RE2::PartialMatch(each, system); });
+    return frame == stack.end() ? "" : *frame;
+}
+
+std::string function_in(const std::string& frame) { return frame.substr(0, frame.find_first_of(" (")); }
+
+// The cause as it was stored names the suite and the function before a colon.
+std::string fault_after_subject(const std::string& cause) {
+    static const RE2 subject(R"(^[\w.]+: )");
+    std::string fault = cause;
+    RE2::Replace(&fault, subject, "");
+    return fault;
+}
+
+Clues clues_in_calls(const Result& result) {
+    const auto [suite, function, object, situation] = parts_of(result.id);
+    Clues clues{{}, std::string(function), fault_after_subject(result.cause)};
+    if (result.cause.find(caused_by) != std::string::npos) return {{result.cause}, "", result.cause};
+    const bool has_code = result.phase.empty() && result.cause.find(" returns ") != std::string::npos;
+    if (has_code && clues.fault.starts_with(text("{} ", function))) clues.fault.erase(0, function.size() + 1);
+    if (result.phase.empty() && !has_code && !result.mismatches.empty())
+        clues.fault = replace_all(clues.fault.substr(0, clues.fault.find(" (")), "wrong: ", "wrong is ");
+    const std::string came_back = !result.phase.empty()
+                                      ? text("{} {}", name_of(result.outcome), result.signal)
+                                  : has_code ? result.mismatches.front().actual
+                                             : without_particulars(clues.fault);
+    if (object.starts_with("CL_") && (has_code || !result.phase.empty())) {
+        clues.marks.push_back(text("{} {} {} {}", suite, object, misuse_in(situation), came_back));
+        clues.fault += text(", with {}", replace_all(situation, "_", " "));
+    } else {
+        clues.marks.push_back(text("{} {} {}", suite, function, came_back));
+        if (situation != "mixed_shapes" && situation != "whole_object" && !object.starts_with("CL_"))
+            clues.marks.push_back(text("{} {} {}", suite, situation, came_back));
+    }
+    return clues;
+}
+
+Clues clues_in_trouble(const Result& result) {
+    const auto [suite, function, type, variant] = parts_of(result.id);
+    Clues clues{
+        {}, topic_of(result), fault_after_subject(result.cause), variant == "literal" || variant == "mixed"};
+    const std::string complaint = complaint_in(result.build_log, result.driver_output);
+    if (!complaint.empty()) {
+        clues.fault = text("{}: {}", clues.fault.substr(0, clues.fault.find(": ")),
+                           shortened(printable(complaint_line(result.build_log, result.driver_output)), 160));
+        // "Undefined symbol" is said of many bugs, and a failed assertion of one.
+        clues.marks.push_back(complaint.find("ssert") == std::string::npos ? text("{} {}", suite, complaint)
+                                                                           : complaint);
+    } else if (!result.cuts.empty()) {
+        clues.marks.push_back(text("{} {} {}", result.phase, result.signal, constructs_in(result.source)));
+    } else {
+        clues.marks.push_back(text("{} {} {} {}", suite, clues.subject, result.phase, result.signal));
+    }
+    return clues;
+}
+
+}  // namespace
+
+Clues clues_in(const Result& result) {
+    // A tool names the kind and the place itself, whichever case met it.
+    static const RE2 report(R"(^(\w+Sanitizer|Valgrind): )");
+    if (RE2::PartialMatch(result.reason, report)) return {{result.reason}, "", result.reason};
+    // A canary has said all that there is to say, and what came and went has no more evidence.
+    const bool is_named =
+        result.reason.starts_with("blocked: ") || (!is_fault(result.outcome) && !result.phase.empty());
+    if (is_named || (result.phase.empty() && result.mismatches.empty()))
+        return {{result.cause}, "", result.cause};
+    if (!result.is_host_case && result.phase.empty()) return clues_in_values(result);
+    Clues clues = result.is_host_case ? clues_in_calls(result) : clues_in_trouble(result);
+    if (const std::string place = place_in(result.stack); !place.empty() && result.signal != "SIGABRT") {
+        clues.marks.push_back(place);
+        if (place.find(" (") != std::string::npos) clues.fault += text(", in {}", function_in(place));
+    }
+    return clues;
+}
+
+}  // namespace clcheck

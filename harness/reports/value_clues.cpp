@@ -1,0 +1,134 @@
+#include "harness/reports/value_clues.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/base/text.hpp"
+#include "harness/catalogue/group.hpp"
+
+namespace clcheck {
+namespace {
+
+// Beyond this a value is not inaccurate, but another value.
+constexpr double most_inaccurate_ulps = 1 << 20;
+
+std::string without_bits(std::string value) {
+    static const RE2 bits(R"( \(0x\w+\)|, as before the launch$)");
+    RE2::GlobalReplace(&value, bits, "");
+    return value;
+}
+
+std::string fault_in(const Mismatch& mismatch) {
+    static const RE2 nan("-?nan");
+    static const RE2 zero("-?0");
+    static const RE2 infinite("-?inf");
+    const std::string allowed = without_bits(mismatch.allowed);
+    const std::string actual = without_bits(mismatch.actual);
+    if (mismatch.inputs.ends_with("through the pointer")) return "stores a wrong value through its pointer";
+    if (allowed == "any NaN") return "gives a number where NaN is due";
+    if (RE2::FullMatch(actual, nan)) return "gives NaN where a number is due";
+    if (RE2::FullMatch(allowed, zero) && RE2::FullMatch(actual, zero))
+        return "gives a zero of the wrong sign";
+    if (RE2::FullMatch(actual, infinite)) return "gives an infinity that is not due";
+    if (mismatch.ulps > 0 && mismatch.ulps < most_inaccurate_ulps) return "is less accurate than is allowed";
+    return "gives a wrong value";
+}
+
+// The class of input that every stored call has, or nothing.
+std::string input_class_of(const Result& result) {
+    static const std::array<std::pair<std::string_view, RE2>, 3> classes = {
+        {{"NaN", R"(\bnan\b)"}, {"an infinity", R"(\binf\b)"}, {"zero", R"((^|[ (])-?0($|[,;)]))"}}};
+    for (const auto& [name, pattern] : classes) {
+        if (std::ranges::all_of(result.mismatches, [&, &own = pattern](const Mismatch& each) {
+                return RE2::PartialMatch(without_bits(each.inputs), own);
+            }))
+            return std::string(name);
+    }
+    return {};
+}
+
+Clues clues_in_program(const Result& result) {
+    const std::string constructs = constructs_in(result.source);
+    if (constructs.empty())
+        return {{result.id}, result.id, "a program of plain arithmetic gives a wrong value"};
+    return {{"program with " + constructs}, "", text("a program with {} gives a wrong value", constructs)};
+}
+
+// Each piece of a format has code of its own, so the variant says more than the function.
+Clues clues_in_printing(const Result& result) {
+    const auto [suite, function, type, variant] = parts_of(result.id);
+    const std::string_view piece = variant.substr(variant.rfind('_') + 1);
+    const bool is_vector = std::isdigit(static_cast<unsigned char>(type.back())) != 0;
+    const Mismatch& first = result.mismatches.front();
+    return {{text("printing {} {}", piece, is_vector)},
+            text("{} of {}", function, is_vector ? "a vector" : "a scalar"),
+            text("gives {} where {} is due", shortened(without_bits(first.actual), 40),
+                 shortened(without_bits(first.allowed), 40))};
+}
+
+}  // namespace
+
+std::string constructs_in(const std::string& source) {
+    static const std::array<std::pair<std::string_view, RE2>, 9> constructs = {
+        {{"a barrier", R"(barrier\()"},
+         {"a loop", R"(\b(for|while) \()"},
+         {"a switch", R"(\bswitch \()"},
+         {"a goto", R"(\bgoto )"},
+         {"an early return", R"(\breturn;)"},
+         {"a union", R"(\bunion\b)"},
+         {"a struct", R"(\bstruct\b)"},
+         {"an atomic", R"(\batomic_)"},
+         {"a volatile", R"(\bvolatile\b)"}}};
+    std::vector<std::string> found;
+    for (const auto& [name, pattern] : constructs) {
+        if (RE2::PartialMatch(source, pattern)) found.emplace_back(name);
+    }
+    return join(found, ", ");
+}
+
+std::string topic_of(const Result& result) {
+    static const std::array<std::pair<RE2, std::string_view>, 9> rules = {
+        {{R"(^convert_\w+_sat\w*)", "saturating conversions"},
+         {R"(^(convert|cast)_(float|double|half)\w*)", "conversions to floating point"},
+         {R"(^(convert|cast)_\w+)", "conversions to integers"},
+         {R"(^as_\w+)", "as_type"},
+         {R"(^(vloada?|vstorea?)(_half)?\d*\w*)", R"(\1\2)"},
+         {R"(_(strong|weak)|_explicit$)", ""},
+         {R"(_assign$)", ""},
+         {R"(_(ex|in)clusive_)", "_"},
+         {R"(^(\w*_group\w*_(reduce|scan))_\w+)", R"(\1)"}}};
+    std::string topic(parts_of(result.id)[1]);
+    for (const auto& [pattern, replacement] : rules) RE2::GlobalReplace(&topic, pattern, replacement);
+    return topic;
+}
+
+Clues clues_in_values(const Result& result) {
+    const auto [suite, function, type, variant] = parts_of(result.id);
+    if (!result.cuts.empty()) return clues_in_program(result);
+    if (suite == "printf") return clues_in_printing(result);
+    Clues clues{{}, topic_of(result), "gives a wrong value", variant == "literal" || variant == "mixed"};
+    const Mismatch& first = result.mismatches.front();
+    const bool is_a_call = !first.lanes.empty();
+    const std::string input_class = is_a_call ? input_class_of(result) : "";
+    if (result.stray > 0) {
+        clues.fault = "writes outside its results";
+    } else if (result.unwritten == result.wrong && result.wrong > 0) {
+        clues.fault = "leaves its result unwritten";
+        // A compiler drops the store of what it takes for undefined, whichever function gave that.
+        if (clues.has_constants && !input_class.empty()) clues.marks.push_back("folding of " + input_class);
+    } else if (is_a_call) {
+        clues.fault = fault_in(first);
+    }
+    // A generated kernel's function is a whole part of the language, and its third word the construct.
+    if (suite == "language") clues.subject = text("{} ({})", function, type);
+    clues.marks.push_back(text("{} {} {}", suite, clues.subject, clues.fault));
+    if (!input_class.empty()) clues.fault += " for " + input_class;
+    // Where every call goes wrong in one way, the title can say which.
+    if (is_a_call && input_class == "NaN" && clues.fault.starts_with("gives a wrong value"))
+        clues.fault = text("NaN does not become {}", without_bits(first.allowed));
+    return clues;
+}
+
+}  // namespace clcheck
