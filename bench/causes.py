@@ -7,7 +7,6 @@ groups are compared with the labels."""
 import argparse
 import collections
 import json
-import shutil
 import subprocess
 import tempfile
 import xml.etree.ElementTree as ElementTree
@@ -19,7 +18,9 @@ LABEL_START = "known bug:"
 def strip_labels(source: Path, folder: Path) -> dict[str, str]:
     """Copies the labelled failures without their labels, and returns those by case."""
     folder.mkdir()
-    shutil.copy(source / "run.json", folder)
+    record = json.loads((source / "run.json").read_text())
+    del record["selected"]
+    (folder / "run.json").write_text(json.dumps(record))
     labels = {}
     with open(source / "results.jsonl", encoding="utf-8") as lines, \
             open(folder / "results.jsonl", "w", encoding="utf-8") as stripped:
@@ -48,7 +49,7 @@ def measure(clcheck: Path, source: Path, lists_all: bool) -> None:
         causes_by_bug[label].add(titles[case])
     mixed = {title: bugs for title, bugs in bugs_by_cause.items() if len(bugs) > 1}
     print(f"{source}: {len(labels)} failures, {len(causes_by_bug)} bugs, {len(bugs_by_cause)} causes "
-          f"({len(bugs_by_cause) / len(causes_by_bug):.2f} a bug), of which {len(mixed)} mix bugs")
+          f"({len(bugs_by_cause) / max(1, len(causes_by_bug)):.2f} a bug), of which {len(mixed)} mix bugs")
     split = {label: causes for label, causes in causes_by_bug.items() if len(causes) > 1}
     for heading, groups in (("mixed", mixed), ("split", split)) if lists_all else ():
         for name, members in groups.items():

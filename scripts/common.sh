@@ -7,7 +7,7 @@ build_folder=$root/build
 build_packages=(g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev
     libfmt-dev nlohmann-json3-dev libpugixml-dev libre2-dev libmpfr-dev libsleef-dev)
 test_packages=(libgtest-dev libblas-dev python3-pytest python3-pytest-xdist dpkg-dev file clang-15 llvm-spirv-15
-    spirv-tools)
+    spirv-tools procps valgrind)
 # shellcheck disable=SC2034
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
 # Ubuntu has it only as a snap; without it, the tests of report.html are skipped.

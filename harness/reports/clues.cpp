@@ -3,7 +3,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <set>
 
 #include "harness/base/text.hpp"
 #include "harness/catalogue/group.hpp"
@@ -15,17 +14,29 @@ namespace {
 
 // A misuse, without the words that say which argument or which kind of object it was applied to.
 std::string misuse_in(std::string_view situation) {
-    static const RE2 flags("read_only|write_only|read_write|no_access|flag");
+    static const RE2 subject("(pitch|pattern|foreign|overlapping|header)");
     static const RE2 incidental(
         "src|dst|source|destination|host|buffer|image\\w*|array|mem|object|of|in|for|size|offset|origin|"
         "region|sum|width|height|depth|row|slice");
-    if (RE2::PartialMatch(situation, flags)) return "flags";
-    if (situation.starts_with("foreign_")) return "foreign";
     std::string misuse;
+    if (RE2::PartialMatch(situation, subject, &misuse)) return misuse;
     for (const std::string_view word : split(situation, '_')) {
         if (!RE2::FullMatch(word, incidental)) misuse += text("{} ", word);
     }
     return misuse;
+}
+
+// A driver checks most arguments in code that its functions share, but each function has flags of its own.
+std::string mark_of_misuse(const IdParts& id) {
+    static const RE2 flags("_only|read_write|access|flag|_host_ptr|invalidat");
+    static const RE2 of_one_function("OVERLAP|PROPERTY|DESCRIPTOR|NOT_AVAILABLE");
+    static const RE2 other_form("[23]D$|FromType$|WithProperties$");
+    const auto [suite, function, code, situation] = id;
+    std::string stem(function);
+    RE2::Replace(&stem, other_form, "");
+    if (RE2::PartialMatch(situation, flags)) return text("{} {} flags", stem, code);
+    if (RE2::PartialMatch(code, of_one_function)) return text("{} {}", stem, code);
+    return text("{} {} {}", suite, code, misuse_in(situation));
 }
 
 std::string without_particulars(std::string told) {
@@ -53,23 +64,33 @@ std::string fault_after_subject(const std::string& cause) {
 }
 
 Clues clues_in_calls(const Result& result) {
+    constexpr std::string_view wrong = "wrong: ";
     const auto [suite, function, object, situation] = parts_of(result.id);
     Clues clues{{}, std::string(function), fault_after_subject(result.cause)};
     if (result.cause.find(caused_by) != std::string::npos) return {{result.cause}, "", result.cause};
     const bool has_code = result.phase.empty() && result.cause.find(" returns ") != std::string::npos;
     if (has_code && clues.fault.starts_with(text("{} ", function))) clues.fault.erase(0, function.size() + 1);
-    if (result.phase.empty() && !has_code && !result.mismatches.empty())
-        clues.fault = replace_all(clues.fault.substr(0, clues.fault.find(" (")), "wrong: ", "wrong is ");
+    if (result.phase.empty() && clues.fault.starts_with(wrong))
+        clues.fault =
+            text("{} is wrong", clues.fault.substr(wrong.size(), clues.fault.find(" (") - wrong.size()));
     const std::string came_back = !result.phase.empty()
                                       ? text("{} {}", name_of(result.outcome), result.signal)
                                   : has_code ? result.mismatches.front().actual
                                              : without_particulars(clues.fault);
     if (object.starts_with("CL_") && (has_code || !result.phase.empty())) {
-        clues.marks.push_back(text("{} {} {} {}", suite, object, misuse_in(situation), came_back));
-        clues.fault += text(", with {}", replace_all(situation, "_", " "));
+        clues.marks.push_back(text("{} {}", mark_of_misuse(parts_of(result.id)), came_back));
+        clues.fault += text(" ({})", replace_all(situation, "_", " "));
+    } else if (object.starts_with("CL_")) {
+        clues.marks.push_back(text("{} {} {}", function, object, came_back));
+        clues.subject = text("{} of {}", function, object);
+    } else if (came_back.starts_with("the first content")) {
+        // It went wrong before the function under test was called.
+        return {{text("{} first content", suite)},
+                "",
+                "an object does not hold the content that it was made with"};
     } else {
         clues.marks.push_back(text("{} {} {}", suite, function, came_back));
-        if (situation != "mixed_shapes" && situation != "whole_object" && !object.starts_with("CL_"))
+        if (situation != "mixed_shapes" && situation != "whole_object")
             clues.marks.push_back(text("{} {} {}", suite, situation, came_back));
     }
     return clues;
@@ -79,7 +100,9 @@ Clues clues_in_trouble(const Result& result) {
     const auto [suite, function, type, variant] = parts_of(result.id);
     Clues clues{
         {}, topic_of(result), fault_after_subject(result.cause), variant == "literal" || variant == "mixed"};
-    const std::string complaint = complaint_in(result.build_log, result.driver_output);
+    static const RE2 symbol(R"('\w+'|\b_Z\w+|\bllvm\.\S+)");
+    std::string complaint = complaint_in(result.build_log, result.driver_output);
+    RE2::GlobalReplace(&complaint, symbol, "_");
     if (!complaint.empty()) {
         clues.fault = text("{}: {}", clues.fault.substr(0, clues.fault.find(": ")),
                            shortened(printable(complaint_line(result.build_log, result.driver_output)), 160));

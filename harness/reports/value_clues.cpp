@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "harness/base/text.hpp"
 #include "harness/catalogue/group.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 // Beyond this a value is not inaccurate, but another value.
 constexpr double most_inaccurate_ulps = 1 << 20;
+constexpr std::string_view other_value = "gives a wrong value";
 
 std::string without_bits(std::string value) {
     static const RE2 bits(R"( \(0x\w+\)|, as before the launch$)");
@@ -33,7 +35,7 @@ std::string fault_in(const Mismatch& mismatch) {
         return "gives a zero of the wrong sign";
     if (RE2::FullMatch(actual, infinite)) return "gives an infinity that is not due";
     if (mismatch.ulps > 0 && mismatch.ulps < most_inaccurate_ulps) return "is less accurate than is allowed";
-    return "gives a wrong value";
+    return std::string(other_value);
 }
 
 // The class of input that every stored call has, or nothing.
@@ -49,11 +51,43 @@ std::string input_class_of(const Result& result) {
     return {};
 }
 
+std::string topic_named(std::string function) {
+    static const std::array<std::pair<RE2, std::string_view>, 12> rules = {
+        {{R"(^convert_\w+_sat\w*)", "saturating conversions"},
+         {R"(^(convert|cast)_(float|double|half)\w*)", "conversions to floating point"},
+         {R"(^(convert|cast)_\w+)", "conversions to integers"},
+         {R"(^as_\w+)", "as_type"},
+         {R"(^(sin|cos|tan|sincos)$)", "sin and its kin"},
+         {R"(^(sin|cos|tan)pi$)", "sinpi and its kin"},
+         {R"(^reduce_\w+)", "reductions with barriers"},
+         {R"(^(vloada?|vstorea?)(_half)?\d*\w*)", R"(\1\2)"},
+         {R"(_(strong|weak)|_explicit$)", ""},
+         {R"(_assign$)", ""},
+         {R"(_(ex|in)clusive_)", "_"},
+         {R"(^(\w*_group\w*_(reduce|scan))_\w+)", R"(\1)"}}};
+    for (const auto& [pattern, replacement] : rules) RE2::GlobalReplace(&function, pattern, replacement);
+    return function;
+}
+
+// Without those that every generated program has to fetch its inputs and to store its results.
+std::set<std::string> built_ins_in(std::string_view source) {
+    static const RE2 call(R"(\b([a-z][a-z_0-9]+)\()");
+    static const RE2 scaffolding(R"(get_\w+|check\d*|as_\w+|v(load|store)\d+)");
+    std::set<std::string> called;
+    re2::StringPiece rest(source);
+    for (std::string name; RE2::FindAndConsume(&rest, call, &name);) {
+        if (!RE2::FullMatch(name, scaffolding)) called.insert(topic_named(name));
+    }
+    return called;
+}
+
 Clues clues_in_program(const Result& result) {
     const std::string constructs = constructs_in(result.source);
-    if (constructs.empty())
-        return {{result.id}, result.id, "a program of plain arithmetic gives a wrong value"};
-    return {{"program with " + constructs}, "", text("a program with {} gives a wrong value", constructs)};
+    if (!constructs.empty())
+        return {{"program with " + constructs}, "", text("a program with {} {}", constructs, other_value)};
+    const std::set<std::string> called = built_ins_in(result.source);
+    if (called.size() != 1) return {{result.id}, result.id, std::string(other_value)};
+    return {{text("{} {}", *called.begin(), other_value)}, *called.begin(), std::string(other_value)};
 }
 
 // Each piece of a format has code of its own, so the variant says more than the function.
@@ -88,29 +122,15 @@ std::string constructs_in(const std::string& source) {
     return join(found, ", ");
 }
 
-std::string topic_of(const Result& result) {
-    static const std::array<std::pair<RE2, std::string_view>, 9> rules = {
-        {{R"(^convert_\w+_sat\w*)", "saturating conversions"},
-         {R"(^(convert|cast)_(float|double|half)\w*)", "conversions to floating point"},
-         {R"(^(convert|cast)_\w+)", "conversions to integers"},
-         {R"(^as_\w+)", "as_type"},
-         {R"(^(vloada?|vstorea?)(_half)?\d*\w*)", R"(\1\2)"},
-         {R"(_(strong|weak)|_explicit$)", ""},
-         {R"(_assign$)", ""},
-         {R"(_(ex|in)clusive_)", "_"},
-         {R"(^(\w*_group\w*_(reduce|scan))_\w+)", R"(\1)"}}};
-    std::string topic(parts_of(result.id)[1]);
-    for (const auto& [pattern, replacement] : rules) RE2::GlobalReplace(&topic, pattern, replacement);
-    return topic;
-}
+std::string topic_of(const Result& result) { return topic_named(std::string(parts_of(result.id)[1])); }
 
 Clues clues_in_values(const Result& result) {
     const auto [suite, function, type, variant] = parts_of(result.id);
     if (!result.cuts.empty()) return clues_in_program(result);
     if (suite == "printf") return clues_in_printing(result);
-    Clues clues{{}, topic_of(result), "gives a wrong value", variant == "literal" || variant == "mixed"};
+    Clues clues{{}, topic_of(result), std::string(other_value), variant == "literal" || variant == "mixed"};
     const Mismatch& first = result.mismatches.front();
-    const bool is_a_call = !first.lanes.empty();
+    const bool is_a_call = !first.lanes.empty() && first.inputs.find("work-item") == std::string::npos;
     const std::string input_class = is_a_call ? input_class_of(result) : "";
     if (result.stray > 0) {
         clues.fault = "writes outside its results";
@@ -123,11 +143,13 @@ Clues clues_in_values(const Result& result) {
     }
     // A generated kernel's function is a whole part of the language, and its third word the construct.
     if (suite == "language") clues.subject = text("{} ({})", function, type);
-    clues.marks.push_back(text("{} {} {}", suite, clues.subject, clues.fault));
-    if (!input_class.empty()) clues.fault += " for " + input_class;
-    // Where every call goes wrong in one way, the title can say which.
-    if (is_a_call && input_class == "NaN" && clues.fault.starts_with("gives a wrong value"))
-        clues.fault = text("NaN does not become {}", without_bits(first.allowed));
+    clues.marks.push_back(text("{} {}", clues.subject, clues.fault));
+    if (input_class == "NaN" && clues.fault == other_value) {
+        clues.fault =
+            text("NaN becomes {}, where {} is due", without_bits(first.actual), without_bits(first.allowed));
+    } else if (!input_class.empty()) {
+        clues.fault += text(", given {}", input_class);
+    }
     return clues;
 }
 

@@ -1,28 +1,12 @@
 """junit.xml, and report.html in a browser."""
 
-import html
-import json
-import re
-import shutil
 from xml.etree import ElementTree
 
 import pytest
+from browser import in_browser
 from driving import PAIR, QUAD, SCALAR, TRIO, fault, wrong_lane
 
 MARKUP = "=1+1 </script><img src=x onerror=alert(1)>]]><!-- & \" @data@"
-
-
-def in_browser(clcheck, out, actions, answer):
-    """Opens the page, runs the statements, and gives the value of the expression."""
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium")
-    script = (f"<script>const $ = (what) => [...document.querySelectorAll(what)]; {actions};"
-              f"setTimeout(() => document.title = 'answer ' + JSON.stringify({answer}), 100);</script>")
-    page = clcheck.write("page.html", (out / "report.html").read_text() + script)
-    run = clcheck.execute(["chromium", "--headless", "--no-sandbox", "--disable-background-networking",
-                           f"--user-data-dir={clcheck.new_path('profile')}", "--virtual-time-budget=2000", "--dump-dom",
-                           page.as_uri()], env={"TMPDIR": None})
-    return json.loads(html.unescape(re.search("<title>answer (.*?)</title>", run.stdout)[1]))
 
 
 def test_junit_fails_what_fails_the_gate(clcheck):
@@ -75,8 +59,8 @@ def test_markup_from_a_driver_stays_text(clcheck):
 def test_page_shows_the_verdict_the_grid_and_a_failure(clcheck):
     run = clcheck.run(*TRIO, "integer.popcount.int.buffer", faults=[wrong_lane()])
     verdict, cells, evidence = in_browser(clcheck, run.out, "", """[$('h1')[0].textContent,
-        $('#grid td button').map((cell) => [cell.className, cell.textContent]), $('#findings')[0].textContent]""")
-    assert (verdict, cells) == ("FAILED: 1 of 4 cases", [["fail", "1/3"], ["pass", "1"]])
+        $('#grid td a').map((cell) => [cell.className, cell.textContent]), $('#findings')[0].textContent]""")
+    assert (verdict, cells) == ("FAILED: 1 of 4 cases", [["fail", "✗ 1/3"], ["pass", "✓ 1"]])
     result = run.results[QUAD]
     for part in (result["rerun"], result["source"], result["mismatches"][0]["actual"], result["reproducer"]):
         assert part in evidence
@@ -92,14 +76,14 @@ def test_page_has_a_grid_of_the_formats_that_were_tried(clcheck):
         "image_objects.clEnqueueFillImage.image1d_buffer_r_unorm_int8.colours": "Pass"})
     lines = in_browser(clcheck, clcheck.report(stored).out, "",
                        "$('#formats tr').map((line) => [...line.children].map((cell) => cell.textContent))")
-    assert sorted(lines) == [["", "image1d_buffer", "image2d", "image2d_array"], ["r_unorm_int8", "1", "", ""],
-                             ["rgba_float", "", "1", "1/2"]]
+    assert sorted(lines) == [["", "image1d_buffer", "image2d", "image2d_array"], ["r_unorm_int8", "✓ 1", "", ""],
+                             ["rgba_float", "", "✓ 1", "✗ 1/2"]]
 
 
 @pytest.mark.parametrize("actions, shown", [
     ("$('#search')[0].value = 'POP*char2'; $('form')[0].oninput()", [PAIR]),
     ("$('#status')[0].value = 'failing'; $('form')[0].oninput()", [QUAD]),
-    ("$('#grid td button')[0].click()", [QUAD, SCALAR, PAIR]),
+    ("$('#grid td a')[0].click()", [QUAD, SCALAR, PAIR]),
 ], ids=["search", "status", "cell"])
 def test_page_filters(clcheck, actions, shown):
     stored = clcheck.stored({SCALAR: "Pass", PAIR: "Pass", QUAD: "Fail", "other.f.int.buffer": "Skip"})

@@ -74,3 +74,9 @@ def test_configured_folder_keeps_its_generator(run_script, tmp_path, is_configur
     if is_configured:
         (tmp_path / "build/CMakeCache.txt").touch()
     assert ("-G Ninja" in run_script()[1]) != is_configured
+
+
+@pytest.mark.parametrize("page, arguments", [("findings.md", []), ("runtime-findings.md", ["runtime"])])
+def test_pages_of_findings_follow_the_known_bugs(clcheck, page, arguments):
+    printed = clcheck.execute([ROOT / "scripts/findings.py", *arguments]).stdout
+    assert printed == (ROOT / "docs" / page).read_text(), "write the page with scripts/findings.py"
