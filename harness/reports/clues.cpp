@@ -104,8 +104,10 @@ Clues clues_in_trouble(const Result& result) {
     std::string complaint = complaint_in(result.build_log, result.driver_output);
     RE2::GlobalReplace(&complaint, symbol, "_");
     if (!complaint.empty()) {
-        clues.fault = text("{}: {}", clues.fault.substr(0, clues.fault.find(": ")),
-                           shortened(printable(complaint_line(result.build_log, result.driver_output)), 160));
+        static const RE2 position(R"(^\S+:\d+:(\d+:)? )");
+        std::string line = printable(complaint_line(result.build_log, result.driver_output));
+        RE2::GlobalReplace(&line, position, "");
+        clues.fault = text("{}: {}", clues.fault.substr(0, clues.fault.find(": ")), shortened(line, 160));
         // "Undefined symbol" is said of many bugs, and a failed assertion of one.
         clues.marks.push_back(complaint.find("ssert") == std::string::npos ? text("{} {}", suite, complaint)
                                                                            : complaint);

@@ -144,10 +144,14 @@ Clues clues_in_values(const Result& result) {
     // A generated kernel's function is a whole part of the language, and its third word the construct.
     if (suite == "language") clues.subject = text("{} ({})", function, type);
     clues.marks.push_back(text("{} {}", clues.subject, clues.fault));
+    if (clues.subject.ends_with(" and its kin")) clues.subject = function;
     if (input_class == "NaN" && clues.fault == other_value) {
+        static const RE2 top_bit(R"(\(0x80*\)$)");
         clues.fault =
-            text("NaN becomes {}, where {} is due", without_bits(first.actual), without_bits(first.allowed));
-    } else if (!input_class.empty()) {
+            text("NaN becomes {}, where {} is due",
+                 RE2::PartialMatch(first.actual, top_bit) ? "the top bit" : without_bits(first.actual),
+                 without_bits(first.allowed));
+    } else if (!input_class.empty() && clues.fault.find(input_class) == std::string::npos) {
         clues.fault += text(", given {}", input_class);
     }
     return clues;

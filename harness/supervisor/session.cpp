@@ -25,8 +25,9 @@ Trouble trouble_of(const Child::Event& event, Phase phase) {
     }
     if (event.line) return {Trouble::Kind::Crash, phase, "a garbled message"};
     const Process::Ending& ending = event.ending;
-    // clcheck neither exits in its own phases nor has a second thread.
-    const bool is_drivers_doing = ending.is_on_drivers_thread || ending.code;
+    // clcheck neither exits in its own phases nor has a second thread. A machine that dies may take the news
+    // of the last phases with it.
+    const bool is_drivers_doing = ending.is_on_drivers_thread || ending.code || ending.is_lost;
     return {.kind = Trouble::Kind::Crash,
             .phase = is_drivers_doing && !is_drivers(phase) ? Phase::Idle : phase,
             .what = ending.words,

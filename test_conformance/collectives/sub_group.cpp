@@ -327,16 +327,14 @@ void add_sub_group(Catalogue& catalogue) {
         }
     };
     add("sub-group-functions", {}, basic());
-    add("sub-group-non-uniform-scan-and-reduction-functions", {{"cl_khr_subgroup_non_uniform_arithmetic"}},
-        arithmetic());
-    add("sub-group-non-uniform-vote-functions", {{"cl_khr_subgroup_non_uniform_vote"}}, voting());
+    add("table-non-uniform-math-functions", {{"cl_khr_subgroup_non_uniform_arithmetic"}}, arithmetic());
+    add("table-non-uniform-vote-functions", {{"cl_khr_subgroup_non_uniform_vote"}}, voting());
     add("sub-group-ballot-functions", {{"cl_khr_subgroup_ballot"}}, ballots());
     add("sub-group-clustered-reduction-functions", {{"cl_khr_subgroup_clustered_reduce"}},
         clustered_reductions());
     add("sub-group-rotate-functions", {{"cl_khr_subgroup_rotate"}, 310}, rotations());
-    add("sub-group-general-purpose-shuffle-functions", {{"cl_khr_subgroup_shuffle"}, 310}, shuffles());
-    add("sub-group-relative-shuffle-functions", {{"cl_khr_subgroup_shuffle_relative"}, 310},
-        relative_shuffles());
+    add("table-shuffle-functions", {{"cl_khr_subgroup_shuffle"}, 310}, shuffles());
+    add("table-shuffle-relative-functions", {{"cl_khr_subgroup_shuffle_relative"}, 310}, relative_shuffles());
     add_team(catalogue, {shapes,
                          true,
                          false,

@@ -4,7 +4,7 @@ import re
 import shlex
 from xml.etree import ElementTree
 
-from driving import CLCHECK, PAIR, QUAD, SCALAR, TRIO, fault, rewrite, wrong_lane
+from driving import PAIR, QUAD, SCALAR, TRIO, fault, rewrite, wrong_lane
 
 
 def wrong(inputs, allowed, actual):
@@ -20,7 +20,7 @@ def crash(function, frame):
 
 
 def test_one_bug_is_one_cause_and_the_worst_comes_first(clcheck):
-    results = {f"conversions.convert_{target}_sat{mode}.double.buffer": wrong("nan (0x7ff8)", "0", "-128")
+    results = {f"conversions.convert_{target}_sat{mode}.double.buffer": wrong("nan (0x7ff8)", "0", "-128 (0x80)")
                for target in ("char", "uint4") for mode in ("", "_rte", "_rtn")}
     results |= {"math.fract.float.buffer": wrong("-0", "-0", "0"), "math.fract.double.literal": wrong("-inf", "-0", "0"),
                 "math.fract.half.buffer": wrong("nan", "any NaN", "0.9995"),
@@ -33,7 +33,7 @@ def test_one_bug_is_one_cause_and_the_worst_comes_first(clcheck):
     rows = [line.split(" | ") for line in summary.replace("\\", "").splitlines() if line.endswith("` |")]
     assert [int(row[2]) for row in rows] == [2, 6, 2, 1]
     titles = [row[1] for row in rows]
-    assert "find_parent" in titles[0] and titles[1] == "saturating conversions: NaN becomes -128, where 0 is due"
+    assert "find_parent" in titles[0] and titles[1] == "saturating conversions: NaN becomes the top bit, where 0 is due"
     assert {each.get("message") for each in ElementTree.parse(report.out / "junit.xml").findall("*/testcase/*")
             if each.tag in ("failure", "error")} == set(titles)
     assert sorted(titles, key=report.stdout.index) == titles
@@ -48,7 +48,7 @@ def test_rerun_and_reproducer_show_the_failure_that_they_stand_with(clcheck):
     for case in (SCALAR, QUAD, other):
         result = run.results[case]
         out = clcheck.new_path("again")
-        again = clcheck.execute([CLCHECK, *shlex.split(result["rerun"])[1:], "--out", out], out, faults=faults)
+        again = clcheck.execute(["env", *shlex.split(result["rerun"]), "--out", out], out, faults=faults)
         assert [again.results[case].get(key) for key in ("status", "mismatches", "signal")] == [
             result.get(key) for key in ("status", "mismatches", "signal")]
         assert (result["reproducer"], result["reproducer_run"]) == (f"repro/{case}.c", "shows the fault")

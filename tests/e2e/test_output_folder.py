@@ -49,9 +49,10 @@ def test_old_results_do_not_stand_for_a_run_with_no_verdict(clcheck, green, flag
     cts = clcheck.write("cts.json", json.dumps({"results": {SCALAR: "pass"}}))
     assert clcheck.run(SCALAR, *words, flag, out=green, env={"CL_CONFORMANCE_RESULTS_FILENAME": cts}).code == 2
     assert why in junit_errors(green)[0] and why in (green / "report.html").read_text()
+    assert "NO VERDICT" in (green / "summary.md").read_text()
     assert set(json.loads(cts.read_text())["results"].values()) == {"fail"}
     if flag == "--overwrite" and has_begun:
-        assert set(files_in(green)) == {"no-verdict.txt", "junit.xml", "report.html"}
+        assert set(files_in(green)) == {"no-verdict.txt", "junit.xml", "report.html", "summary.md"}
     else:
         assert (green / "results.jsonl").read_text() == log
     other = clcheck.stored({SCALAR: "Pass"})

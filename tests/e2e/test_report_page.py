@@ -65,7 +65,7 @@ def test_page_fits_a_phone(clcheck, out):
     # Chromium's window is never this narrow, but a frame is.
     spill, lines = in_browser(clcheck, out, """const frame = element('iframe', {width: 400});
         $('#findings details').forEach((each) => each.open = true); await pause();
-        frame.srcdoc = document.documentElement.outerHTML.replace(/<script[^]*?<.script>/g, '');
+        $('script').forEach((each) => each.remove()); frame.srcdoc = document.documentElement.outerHTML;
         document.body.append(frame); await pause(); var page = frame.contentDocument;
         var range = page.createRange();
         range.selectNodeContents([...page.querySelectorAll('td')].find((each) => each.textContent === '-2147483648'))""",

@@ -24,7 +24,7 @@ def test_rows_go_into_one_report_and_a_failure_is_exit_1(clcheck, tmp_path):
     assert ">> TEST on CL_DEVICE_TYPE_ALL FAILED (1 FAILURES)" in run.stdout
     assert run.stdout.endswith("Testing complete.  1 failures for 2 tests.\n")
     (log,) = (tmp_path / "logs").glob("opencl_conformance_results_*.log")
-    assert "gives wrong results" in log.read_text()
+    assert "popcount: gives a wrong value" in log.read_text()
     assert run_plan(clcheck, plan, "One", faults=[wrong_lane()]).csv == {SCALAR: "Pass"}
 
 

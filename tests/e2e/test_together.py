@@ -60,7 +60,7 @@ def test_fuzz_stops_in_time_and_keeps_the_seed_that_failed(clcheck, tmp_path):
                   faults=[rewrite(r"\[gid\] = v\d+", r"\0 + 1")])
     assert run.code == 1 and run.stdout.endswith("Fuzzed with 1 seed from 900: failures in found/seed-900\n")
     results = (tmp_path / "found/seed-900/results.jsonl").read_text().splitlines()
-    assert 0 < len(results) < 100
+    assert 0 < len(results) < json.loads((tmp_path / "found/seed-900/run.json").read_text())["selected"]
     assert all("--seed 900" in json.loads(line).get("rerun", "--seed 900") for line in results)
     assert clcheck("fuzz").code == 2
 
