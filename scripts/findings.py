@@ -15,39 +15,49 @@ DRIVERS = {"pocl": "PoCL, in several versions", "pocl-3.1": "PoCL 3.1", "pocl-7.
 COMPILER_PARTS = ("", "language", "language_units", "rich_programs")
 CTS_VERDICTS = {True: "yes", False: "no", None: "–"}
 
-SOURCE = """`scripts/findings.py` writes this page from [known_bugs/](../known_bugs), where each bug also has its cases. The bugs are
-model-labelled from the specification, and only those with a link have an upstream report."""
+SOURCE = """`scripts/findings.py` writes this page from [known_bugs/](../known_bugs), where each bug also has its
+cases. The bugs are model-labelled from the specification, and only those with a link have an upstream
+report."""
 
 COMPILERS = f"""# Findings
 
 These are the bugs that clcheck finds in the compilers and the built-in functions of today's drivers.
 [runtime-findings.md](runtime-findings.md) has those of the host API and images.
 
-{SOURCE} They were seen on AMD EPYC and Intel Xeon
-processors with AVX2 or AVX-512, and on NVIDIA's H100 and H200. Oclgrind's list is complete for the level `smoke` only.
+{SOURCE}
 
-Each row states the rule, with its anchor in the OpenCL C specification, and then what the driver does. An input shows the bug
-only in the form that the row gives. Where it speaks of no constant, load the arguments from a buffer, or the compiler will work out
-the result itself. That a saturating conversion turns NaN into 0 became a "shall" only in the specification of 2026, so an older
-driver that fails it may have kept to the text of its day.
+They were seen on AMD EPYC and Intel Xeon processors with AVX2 or AVX-512, and on NVIDIA's H100
+and H200. Oclgrind's list is complete for the level `smoke` only.
 
-The column *CTS* says whether the Khronos CTS's test of that function (commit b8f8906c) fails on that driver. A dash means that it
-has no such test, or was not run to a verdict. Math and conversions ran with `-w`, on Oclgrind and for rusticl's math at one width,
-and with `-z` for the bugs of `-cl-denorms-are-zero`. Their long modes may catch more. For the bugs that several versions of PoCL
-have, the CTS ran on 3.1.
+Each row states the rule, with its anchor in the OpenCL C specification, and then what the driver does.
+An input shows the bug only in the form that the row gives. Where it speaks of no constant, load the
+arguments from a buffer, or the compiler will work out the result itself. That a saturating conversion
+turns NaN into 0 became a "shall" only in the specification of 2026, so an older driver that fails it may
+have kept to the text of its day.
+
+The column *CTS* says whether the Khronos CTS's test of that function (commit b8f8906c) fails on that
+driver. A dash means that it has no such test, or was not run to a verdict. Math and conversions ran with
+`-w`, on Oclgrind and for rusticl's math at one width, and with `-z` for the bugs of
+`-cl-denorms-are-zero`. Their long modes may catch more. For the bugs that several versions of PoCL have,
+the CTS ran on 3.1.
 """
 
 RUNTIMES = f"""# Findings in the host API and images
 
-These are the bugs that clcheck finds in the runtimes of today's drivers. [findings.md](findings.md) has those of the compilers.
+These are the bugs that clcheck finds in the runtimes of today's drivers. [findings.md](findings.md) has
+those of the compilers.
 
-{SOURCE} The Khronos CTS was not run against them.
+{SOURCE}
 
-The page lists what goes wrong in a *valid* program. The other entries, which it only counts, are errors that a driver does not detect,
-or detects with another code. Each item states the rule, with a function or an anchor of the specification, and then what the driver does.
+The Khronos CTS was not run against them.
 
-The entries of NVIDIA's driver and of PoCL 5.0 rest on clcheck's own runs, and their reproducers have not all been run there. The
-suites of optional features have not run on PoCL 5.0. Oclgrind's list is complete for the level `smoke` only.
+The page lists what goes wrong in a *valid* program. The other entries, which it only counts, are errors
+that a driver does not detect, or detects with another code. Each item states the rule, with a function
+or an anchor of the specification, and then what the driver does.
+
+The entries of NVIDIA's driver and of PoCL 5.0 rest on clcheck's own runs, and their reproducers have not
+all been run there. The suites of optional features have not run on PoCL 5.0. Oclgrind's list is complete
+for the level `smoke` only.
 """
 
 

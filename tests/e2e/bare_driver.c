@@ -1,5 +1,5 @@
-// A driver that is no ICD, for the sanitizers to watch. It passes each call on to the library that WRAPPED names,
-// but has bugs of its own in programs that hold the text of BUG_IN.
+// A driver that is no ICD, for the sanitizers to watch. It passes each call on to the library that WRAPPED
+// names, but has bugs of its own in programs that hold the text of BUG_IN.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -53,10 +53,11 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 }
 
 // No function has more parameters, and all are passed as whole words.
-#define WORDS void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j, void *k, void *l
-#define PASS_ON(name)                                                                       \
-    void* pass_##name(WORDS) __asm__(#name);                                                \
-    void* pass_##name(WORDS) {                                                              \
-        return ((void* (*)(WORDS))entries()->name)(a, b, c, d, e, f, g, h, i, j, k, l);     \
+#define WORDS \
+    void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j, void *k, void *l
+#define PASS_ON(name)                                                                   \
+    void* pass_##name(WORDS) __asm__(#name);                                            \
+    void* pass_##name(WORDS) {                                                          \
+        return ((void* (*)(WORDS))entries()->name)(a, b, c, d, e, f, g, h, i, j, k, l); \
     }
 PASSED_ON

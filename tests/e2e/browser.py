@@ -11,7 +11,10 @@ import pytest
 PRELUDE = """const $ = (what) => [...document.querySelectorAll(what)];
 const texts = (what) => $(what).map((each) => each.textContent);
 const pause = () => new Promise((done) => setTimeout(done, 100));
-const choose = (id, value) => { byId(id).value = value; byId(id).dispatchEvent(new Event('input', {bubbles: true})); };"""
+const choose = (id, value) => {
+    byId(id).value = value;
+    byId(id).dispatchEvent(new Event('input', {bubbles: true}));
+};"""
 
 
 def in_browser(clcheck, out, actions, answer, address=""):

@@ -14,15 +14,16 @@ def wrong(inputs, allowed, actual):
 
 
 def crash(function, frame):
-    return {"status": "Crash", "reason": f"SIGSEGV at {function} in the host phase", "phase": "host", "signal": "SIGSEGV",
-            "cause": f"buffers.{function}: SIGSEGV at {function} in the host phase", "host": True,
+    return {"status": "Crash", "reason": f"SIGSEGV at {function} in the host phase", "phase": "host", "host": True,
+            "cause": f"buffers.{function}: SIGSEGV at {function} in the host phase", "signal": "SIGSEGV",
             "stack": [f"{frame} (libchip.so+0x10)"]}
 
 
 def test_one_bug_is_one_cause_and_the_worst_comes_first(clcheck):
     results = {f"conversions.convert_{target}_sat{mode}.double.buffer": wrong("nan (0x7ff8)", "0", "-128 (0x80)")
                for target in ("char", "uint4") for mode in ("", "_rte", "_rtn")}
-    results |= {"math.fract.float.buffer": wrong("-0", "-0", "0"), "math.fract.double.literal": wrong("-inf", "-0", "0"),
+    results |= {"math.fract.float.buffer": wrong("-0", "-0", "0"),
+                "math.fract.double.literal": wrong("-inf", "-0", "0"),
                 "math.fract.half.buffer": wrong("nan", "any NaN", "0.9995"),
                 "buffers.clEnqueueReadBuffer.sub_buffer.mixed_shapes": crash("clEnqueueReadBuffer", "find_parent"),
                 "buffers.clEnqueueMapBuffer.sub_buffer.mixed_shapes": crash("clEnqueueMapBuffer", "find_parent"),

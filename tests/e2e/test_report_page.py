@@ -68,7 +68,8 @@ def test_page_fits_a_phone(clcheck, out):
         $('script').forEach((each) => each.remove()); frame.srcdoc = document.documentElement.outerHTML;
         document.body.append(frame); await pause(); var page = frame.contentDocument;
         var range = page.createRange();
-        range.selectNodeContents([...page.querySelectorAll('td')].find((each) => each.textContent === '-2147483648'))""",
+        const cells = [...page.querySelectorAll('td')];
+        range.selectNodeContents(cells.find((each) => each.textContent === '-2147483648'))""",
                               "[page.documentElement.scrollWidth - page.documentElement.clientWidth,"
                               " range.getClientRects().length]")
     assert (spill, lines) == (0, 1)
@@ -76,13 +77,14 @@ def test_page_fits_a_phone(clcheck, out):
 
 def test_failure_has_a_date_a_marked_line_and_texts_to_copy(clcheck):
     run = clcheck.run(*TRIO, faults=[wrong_lane()])
-    header, marked, copied, covers = in_browser(clcheck, run.out, """var copied = [];
+    actions = """var copied = [];
         document.execCommand = () => document.dispatchEvent(Object.assign(new Event('copy'),
             {clipboardData: {setData: (_, words) => copied.push(words)}}));
         $('#findings .copy').forEach((each) => each.click());
-        scrollTo(0, 300); const bar = byId('filters').getBoundingClientRect()""",
-        "[texts('header')[0], texts('#findings mark'), copied,"
-        " document.elementFromPoint(bar.left + 5, bar.top + 5).closest('form') !== null]")
+        scrollTo(0, 300); const bar = byId('filters').getBoundingClientRect()"""
+    answer = """[texts('header')[0], texts('#findings mark'), copied,
+        document.elementFromPoint(bar.left + 5, bar.top + 5).closest('form') !== null]"""
+    header, marked, copied, covers = in_browser(clcheck, run.out, actions, answer)
     assert run.record["started"] in header and covers
     assert len(marked) == 1 and "uchar4 r = popcount(" in marked[0]
     assert run.results[QUAD]["rerun"] in copied and any(each.startswith("## popcount") for each in copied)

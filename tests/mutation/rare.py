@@ -17,7 +17,8 @@ def ulps(count, lane, bits, floating):
 FAULTS = [
     rare("math.exp.float4", "float4", "float4 x", "exp(x)", "as_uint(x.z)", ulps(5, "z", "uint", "float")),
     rare("math.atan.float16", "float16", "float16 x", "atan(x)", "as_uint(x.sb)", ulps(8, "sb", "uint", "float")),
-    rare("math.cbrt.double2", "double2", "double2 x", "cbrt(x)", "as_ulong(x.y) >> 30", ulps(4, "y", "ulong", "double")),
+    rare("math.cbrt.double2", "double2", "double2 x", "cbrt(x)", "as_ulong(x.y) >> 30",
+         ulps(4, "y", "ulong", "double")),
     rare("math.hypot.float3", "float3", "float3 x, float3 y", "hypot(x, y)", "as_uint(y.z)",
          ulps(6, "z", "uint", "float")),
     rare("math.fma.double4", "double4", "double4 a, double4 b, double4 c", "fma(a, b, c)", "as_ulong(a.w)",

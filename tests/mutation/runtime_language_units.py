@@ -32,7 +32,8 @@ REFUSED = {"code": "CL_BUILD_PROGRAM_FAILURE"}
 FAULTS = [
     Runtime(VALUES, "a bool is initialised as a byte", misread(r"\bbool\b", "uchar")),
     Runtime(VALUES, "a string loses the top bit of a letter", misread(r"\\377", r"\\177")),
-    Runtime(ADDRESSES, "an address in an initialiser loses its offset", misread(r"&(\w+_a)\[\d\]|(\w+_a) \+ \d", r"\1\2")),
+    Runtime(ADDRESSES, "an address in an initialiser loses its offset",
+            misread(r"&(\w+_a)\[\d\]|(\w+_a) \+ \d", r"\1\2")),
     Runtime(PRIVATE, "the designator of a first entry is ignored", misread(r"\{\[\d+\] = ", "{")),
     Runtime(STATIC, "a static function is taken for an external one", misread(r"static (uint \w+_own)", r"\1")),
     Runtime(ITEMS, "a barrier in another unit is lost", misread(r"barrier\(\w+\);", "")),
@@ -45,7 +46,8 @@ FAULTS = [
             misparsed(r'-I "([^"]*)"', r"-I _\1_")),
     Runtime(LONG, "only 30 letters of a name count", misread(r"\b(f\d+_\w{27})\w+", r"\1")),
     Runtime(FOREIGN, "the host compiler's macro is defined", predefined("#define linux 1")),
-    Runtime(VECTORS, "a build with an error succeeds", bend("clBuildProgram", "error", when=REFUSED, code="CL_SUCCESS")),
+    Runtime(VECTORS, "a build with an error succeeds",
+            bend("clBuildProgram", "error", when=REFUSED, code="CL_SUCCESS")),
     Runtime(VECTORS, "a build with an error ends the process", bend("clBuildProgram", "abort", when=REFUSED)),
     Runtime(VECTORS, "every build fails", {"action": "build-error"}),
 ]
