@@ -129,7 +129,8 @@ void Progress::erase_bar() const {
 std::string Progress::state() const {
     std::string line = text("{}/{} cases, {} failing, {}", grouped(cases_done_), grouped(cases_),
                             grouped(failures_), clock_time(running_.seconds()));
-    if (cost_done_ > 0)
+    // A run starts with its hangs and crashes, which say nothing about the rest.
+    if (cost_done_ > cost_ / 5)
         line += text(", {} left", clock_time(running_.seconds() * std::max(0.0, cost_ / cost_done_ - 1)));
     return line;
 }

@@ -27,8 +27,7 @@ std::span<const Step> Kernel::bulk_steps() const {
 
 // All bulk steps get as many values in a round, so that they need as many lines.
 void Kernel::even_out_bulk() {
-    const auto rest = std::ranges::stable_partition(steps_, has_bulk);
-    const std::span bulk(steps_.begin(), rest.begin());
+    const std::span bulk(steps_.begin(), std::stable_partition(steps_.begin(), steps_.end(), has_bulk));
     if (bulk.empty()) return;
     const auto values_of = [](const Step& step) { return step.items * step.bulk->lanes; };
     const size_t least = values_of(*std::ranges::min_element(bulk, {}, values_of));

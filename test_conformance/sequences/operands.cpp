@@ -16,8 +16,8 @@ struct End {
 
 class Drafter {
   public:
-    Drafter(Builder& b, Act& act, std::array<End, 2> ends)
-        : b_(b), command_(act.verb->command), shape_(act.shape), ends_(std::move(ends)) {}
+    Drafter(Builder& b, Act& act, const std::array<End, 2>& ends)
+        : b_(b), command_(act.verb->command), shape_(act.shape), ends_(ends) {}
 
     bool range(size_t unit) {
         size_t most = std::min(command_.most_bytes, room());
