@@ -96,6 +96,9 @@ static int64_t count_atomically(void* counter) {
 }
 
 static int64_t resident_bytes(void) {
+    /* A sanitizer keeps freed memory aside, so under one only what is still allocated counts. */
+    extern size_t allocated(void) __asm__("__sanitizer_get_current_allocated_bytes") __attribute__((weak));
+    if (allocated != NULL) return (int64_t)allocated();
     long pages = 0;
     FILE* file = fopen("/proc/self/statm", "r");
     if (file != NULL && fscanf(file, "%*s %ld", &pages) != 1) pages = 0;

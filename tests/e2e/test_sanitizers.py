@@ -58,6 +58,12 @@ def test_leak_is_narrowed_to_its_case(clcheck, bare_driver):
     assert run.statuses[PAIR] == "Pass"
 
 
+def test_memory_that_a_sanitizer_keeps_aside_is_no_leak(clcheck, bare_driver):
+    case = "buffers.clReleaseMemObject.unused_buffers.no_leak"
+    run = clcheck.run(case, *bare_driver("-fsanitize=address"), env={"ASAN_OPTIONS": "detect_leaks=0"})
+    assert run.statuses == {case: "Pass"}, run
+
+
 def test_stack_has_the_functions_that_the_library_does_not_export(clcheck, bare_driver):
     result = clcheck.run(PAIR, *bare_driver(), env={"BUG": "null", "BUG_IN": PAIR}).results[PAIR]
     assert [frame.split("+")[0] for frame in result["stack"]] == [
