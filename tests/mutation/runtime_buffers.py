@@ -31,7 +31,8 @@ FAULTS = [
     Runtime(QUERIES, "a sub-buffer does not inherit CL_MEM_HOST_NO_ACCESS",
             bend("clGetMemObjectInfo", when={"param_name": "CL_MEM_FLAGS", "memobj": "sub-buffer"},
                  clear={"answer": "CL_MEM_HOST_NO_ACCESS"})),
-    Runtime(DESTRUCTORS, "a destructor callback is called twice",
+    # One case, as each waits in vain for the right number of calls.
+    Runtime("buffers.clSetMemObjectDestructorCallback.buffer.reverse_order", "a destructor callback is called twice",
             bend("clSetMemObjectDestructorCallback", "repeat-callback")),
     Runtime("buffers.clReleaseMemObject.sub_buffers.no_leak", "a sub-buffer is never freed",
             bend("clReleaseMemObject", "nothing", when={"memobj": "sub-buffer"}), level="smoke"),
