@@ -77,9 +77,18 @@ Clues clues_in_calls(const Result& result) {
                                       ? text("{} {}", name_of(result.outcome), result.signal)
                                   : has_code ? result.mismatches.front().actual
                                              : without_particulars(clues.fault);
-    if (object.starts_with("CL_") && (has_code || !result.phase.empty())) {
+    const bool is_refusal = has_code && result.mismatches.front().allowed == "CL_SUCCESS";
+    if (is_refusal && came_back != "CL_BUILD_PROGRAM_FAILURE") {
+        // Any case may make a valid call on its way, whichever function it is about.
+        const std::string& call = result.mismatches.front().inputs;
+        clues = {{text("{} refuses with {}", call, came_back)},
+                 call,
+                 text("refuses a valid call with {}", came_back)};
+    } else if (object.starts_with("CL_") && (has_code || !result.phase.empty())) {
         clues.marks.push_back(text("{} {}", mark_of_misuse(parts_of(result.id)), came_back));
         clues.fault += text(" ({})", replace_all(situation, "_", " "));
+    } else if (object.starts_with("CL_") && !function.starts_with("clGet")) {
+        clues.marks.push_back(text("{} {}", suite, came_back));
     } else if (object.starts_with("CL_")) {
         clues.marks.push_back(text("{} {} {}", function, object, came_back));
         clues.subject = text("{} of {}", function, object);
