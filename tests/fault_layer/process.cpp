@@ -55,7 +55,8 @@ static void harm_now(const Fault& fault) {
     if (fault.action == "abort") die_of(SIGABRT);
     if (fault.action == "kill") std::raise(SIGKILL);
     if (fault.action == "exit") std::exit(0);
-    while (fault.action == "spin") std::this_thread::yield();
+    // A thread that yields would get next to no CPU time on a busy machine.
+    while (fault.action == "spin") std::chrono::steady_clock::now();
     while (fault.action == "hang") pause();
 }
 
