@@ -106,9 +106,8 @@ Clues clues_in_calls(const Result& result) {
 }
 
 Clues clues_in_trouble(const Result& result) {
-    const auto [suite, function, type, variant] = parts_of(result.id);
-    Clues clues{
-        {}, topic_of(result), fault_after_subject(result.cause), variant == "literal" || variant == "mixed"};
+    const std::string_view suite = parts_of(result.id)[0];
+    Clues clues{{}, topic_of(result), fault_after_subject(result.cause), has_constants(result)};
     static const RE2 symbol(R"('\w+'|\b_Z\w+|\bllvm\.\S+)");
     std::string complaint = complaint_in(result.build_log, result.driver_output);
     RE2::GlobalReplace(&complaint, symbol, "_");

@@ -122,13 +122,18 @@ std::string constructs_in(const std::string& source) {
     return join(found, ", ");
 }
 
+bool has_constants(const Result& result) {
+    const std::string_view variant = parts_of(result.id)[3];
+    return variant == "literal" || variant == "mixed";
+}
+
 std::string topic_of(const Result& result) { return topic_named(std::string(parts_of(result.id)[1])); }
 
 Clues clues_in_values(const Result& result) {
     const auto [suite, function, type, variant] = parts_of(result.id);
     if (!result.cuts.empty()) return clues_in_program(result);
     if (suite == "printf") return clues_in_printing(result);
-    Clues clues{{}, topic_of(result), std::string(other_value), variant == "literal" || variant == "mixed"};
+    Clues clues{{}, topic_of(result), std::string(other_value), has_constants(result)};
     const Mismatch& first = result.mismatches.front();
     const bool is_a_call = !first.lanes.empty() && first.inputs.find("work-item") == std::string::npos;
     const std::string input_class = is_a_call ? input_class_of(result) : "";
