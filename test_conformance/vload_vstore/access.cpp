@@ -7,15 +7,15 @@ namespace clcheck {
 namespace {
 
 // Without cl_khr_fp16 only pointers to half may be declared.
-Type backing_type(const Access& access) {
+Type backing_type(const VectorAccess& access) {
     return access.stored != access.value.element ? Type::UShort : access.stored;
 }
 
-std::string block_type(const Access& access) {
+std::string block_type(const VectorAccess& access) {
     return text("{}_x{}", name_of(backing_type(access)), Block(access).size());
 }
 
-std::string body_of(const Access& access) {
+std::string body_of(const VectorAccess& access) {
     const std::string block = block_type(access);
     const std::string_view home = access.space == Space::Constant ? "constant" : "global";
     const std::string_view constness = access.is_store ? "" : "const ";
@@ -71,7 +71,7 @@ Column filler(Type type, size_t count, Random& random) {
     return column;
 }
 
-void add_load(Step& step, const Access& access, const std::shared_ptr<const Column>& values,
+void add_load(Step& step, const VectorAccess& access, const std::shared_ptr<const Column>& values,
               const Transfer& transfer, Random& random) {
     const Block block(access);
     const unsigned width = access.value.width;
@@ -95,7 +95,7 @@ void add_load(Step& step, const Access& access, const std::shared_ptr<const Colu
     };
 }
 
-void add_store(Step& step, const Access& access, const std::shared_ptr<const Column>& values,
+void add_store(Step& step, const VectorAccess& access, const std::shared_ptr<const Column>& values,
                const Transfer& transfer, Random& random) {
     const Block block(access);
     const unsigned width = access.value.width;
@@ -131,16 +131,16 @@ void add_store(Step& step, const Access& access, const std::shared_ptr<const Col
 
 }  // namespace
 
-std::string describe_place(const Access& access, size_t item) {
-    const Placement place = Block(access).placement(item);
+std::string describe_place(const VectorAccess& access, size_t item) {
+    const Block::Placement place = Block(access).placement(item);
     const Space space = access.space == Space::Generic ? generic_targets.at(place.target) : access.space;
     return text("offset {} from element {} of a block in {} memory", place.offset, place.shift,
                 name_of(space));
 }
 
-size_t placements(const Access& access) { return Block(access).placements(); }
+size_t placements(const VectorAccess& access) { return Block(access).placements(); }
 
-Step access_step(const Access& access, Column values, const Transfer& transfer, Random& random) {
+Step access_step(const VectorAccess& access, Column values, const Transfer& transfer, Random& random) {
     while (values.size() % access.value.width != 0) values.push(values[random.below(values.size())].bits);
     const Block block(access);
     Step step;
@@ -155,7 +155,7 @@ Step access_step(const Access& access, Column values, const Transfer& transfer, 
 
     auto places = std::make_shared<Column>(Type::UChar, 3 * step.items);
     for (size_t item = 0; item < step.items; ++item) {
-        const Placement place = block.placement(item);
+        const Block::Placement place = block.placement(item);
         places->set(3 * item, place.shift);
         places->set(3 * item + 1, place.offset);
         places->set(3 * item + 2, place.target);

@@ -6,7 +6,7 @@
 namespace clcheck {
 
 // One overload of a vector load or store function.
-struct Access {
+struct VectorAccess {
     std::string function;
     bool is_store;
     // In registers.
@@ -28,11 +28,11 @@ using Transfer = std::function<Allowed(Scalar)>;
 
 // Moves the values, a vector for each item. Every item has a block of memory to itself, in which
 // the pointer and the offset vary; what a store must leave alone there is checked too.
-Step access_step(const Access& access, Column values, const Transfer& transfer, Random& random);
+Step access_step(const VectorAccess& access, Column values, const Transfer& transfer, Random& random);
 
-std::string describe_place(const Access& access, size_t item);
+std::string describe_place(const VectorAccess& access, size_t item);
 
 // The number of items that reach every offset, misalignment and target of a generic pointer.
-size_t placements(const Access& access);
+size_t placements(const VectorAccess& access);
 
 }  // namespace clcheck

@@ -10,7 +10,7 @@ namespace {
 
 class AccessBulk : public Bulk {
   public:
-    AccessBulk(const Access& access, uint64_t values, std::shared_ptr<MovedValues> moved)
+    AccessBulk(const VectorAccess& access, uint64_t values, std::shared_ptr<MovedValues> moved)
         : Bulk(values / access.value.width, access.value.width),
           access_(access),
           block_(access),
@@ -104,7 +104,7 @@ class AccessBulk : public Bulk {
                    Bytes(actual, actual + size_t{lanes} * size_of(access_.result_type())));
     }
 
-    Access access_;
+    VectorAccess access_;
     Block block_;
     std::shared_ptr<MovedValues> moved_;
     // For one turn through the placements: what the kernel reads, and where in its block each item starts.
@@ -131,7 +131,8 @@ void MovedValues::move_to(uint64_t first, size_t count) {
     for (size_t index = 0; index < count; ++index) results_.set(index, likely_(values[index]));
 }
 
-std::shared_ptr<Bulk> access_bulk(const Access& access, uint64_t values, std::shared_ptr<MovedValues> moved) {
+std::shared_ptr<Bulk> access_bulk(const VectorAccess& access, uint64_t values,
+                                  std::shared_ptr<MovedValues> moved) {
     return std::make_shared<AccessBulk>(access, values, std::move(moved));
 }
 

@@ -26,6 +26,7 @@ class MovedValues {
 };
 
 // For the step that `access_step` makes. What a store must leave alone is not checked here.
-std::shared_ptr<Bulk> access_bulk(const Access& access, uint64_t values, std::shared_ptr<MovedValues> moved);
+std::shared_ptr<Bulk> access_bulk(const VectorAccess& access, uint64_t values,
+                                  std::shared_ptr<MovedValues> moved);
 
 }  // namespace clcheck

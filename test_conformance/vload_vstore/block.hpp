@@ -6,17 +6,17 @@ namespace clcheck {
 
 inline constexpr std::array generic_targets = {Space::Global, Space::Local, Space::Private};
 
-// Where in its block an item loads or stores. The kernel reads it from memory, as three bytes.
-struct Placement {
-    unsigned shift;
-    unsigned offset;
-    unsigned target;
-};
-
 // The memory that one item has to itself.
 class Block {
   public:
-    explicit Block(const Access& access)
+    // Where in its block an item loads or stores. The kernel reads it from memory, as three bytes.
+    struct Placement {
+        unsigned shift;
+        unsigned offset;
+        unsigned target;
+    };
+
+    explicit Block(const VectorAccess& access)
         : stride_(access.stride()),
           shift_step_(access.is_aligned ? stride_ : 1),
           targets_(access.space == Space::Generic ? generic_targets.size() : 1) {

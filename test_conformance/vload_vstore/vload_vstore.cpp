@@ -60,7 +60,7 @@ class AccessGroup : public StepGroup {
     }
 
     std::string lacks(const Case& member, const Capabilities& device) const override {
-        const Access& access = entries_[member.key].access;
+        const VectorAccess& access = entries_[member.key].access;
         return all_of_them({missing_type(access.value.element, device),
                             access.space == Space::Generic ? generic_address_space.unmet_by(device) : ""});
     }
@@ -71,7 +71,7 @@ class AccessGroup : public StepGroup {
 
   private:
     struct Entry {
-        Access access;
+        VectorAccess access;
         // Its part of the rounding boundaries in `quick`.
         size_t share;
     };
@@ -89,9 +89,9 @@ class AccessGroup : public StepGroup {
     void add_case(Type type, size_t space, size_t width_index) {
         const std::vector<unsigned>& widths = function_.widths();
         const unsigned width = widths[width_index];
-        const Access access{function_.name(width), function_.is_store,
-                            {type, width},         function_.converts ? Type::Half : type,
-                            spaces[space],         function_.is_aligned};
+        const VectorAccess access{function_.name(width), function_.is_store,
+                                  {type, width},         function_.converts ? Type::Half : type,
+                                  spaces[space],         function_.is_aligned};
         const auto turn =
             static_cast<size_t>(type) + static_cast<size_t>(function_.rounding.value_or(Rounding::Nearest));
         const bool is_smoke = width == 1 ? space == 0
@@ -134,7 +134,7 @@ class AccessGroup : public StepGroup {
         };
     }
 
-    std::shared_ptr<MovedValues> moved_values(const Access& access, const Context& context) const {
+    std::shared_ptr<MovedValues> moved_values(const VectorAccess& access, const Context& context) const {
         std::function<uint64_t(Scalar)> likely;
         if (function_.converts) {
             likely = [to = access.result_type(), rounding = function_.rounding.value_or(Rounding::Nearest)](
@@ -152,7 +152,7 @@ class AccessGroup : public StepGroup {
         std::vector<std::vector<Step>> steps;
         for (const Case* member : members) {
             const Entry& entry = entries_[member->key];
-            const Access& access = entry.access;
+            const VectorAccess& access = entry.access;
             const Type type = access.source_type();
             Random random(context.seed, member->id);
             Column values(type);
