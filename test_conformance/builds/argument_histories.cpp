@@ -41,7 +41,7 @@ class History {
 
     void judge() {
         for (const Kernel& kernel : kernels_) launch(kernel);
-        if (mix_.is_held) b_.call("clSetUserEventStatus", {gate_[0], CL_COMPLETE});
+        if (mix_.is_held) complete(b_, gate_[0]);
         for (const Log& log : logs_) {
             const Value copy = read(b_, log.buffer, 4 * (1 + 3 * most_launches));
             b_.expect(load("cl_uint", copy) == log.entries.size(), "the launches that wrote to a buffer");

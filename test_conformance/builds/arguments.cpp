@@ -46,7 +46,7 @@ void pass_values(Builder& b, const Value& program, const std::vector<ValueType>&
         const Value gate = b.user_event();
         launch_one(b, kernel, {gate});
         set_values(b, kernel, types);
-        b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+        complete(b, gate);
     } else {
         launch_one(b, kernel);
     }
@@ -96,7 +96,7 @@ void pass_locals(Builder& b, Way way) {
         b.enqueue("clEnqueueNDRangeKernel", {b.queue(), launched, 1, nullptr, list({items}), list({width})},
                   gate);
     }
-    if (way == Way::Held) b.call("clSetUserEventStatus", {gate[0], CL_COMPLETE});
+    if (way == Way::Held) complete(b, gate[0]);
     for (const auto& [out, count] : results)
         expect_words(b, out, Words(items, count), "the local elements that kept their values");
 }

@@ -2,13 +2,15 @@
 
 #include <array>
 
-#include "harness/base/text.hpp"
-#include "harness/host/api.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 // What the files of this suite share.
 namespace clcheck::builds {
 
 using namespace host;
+using objects::complete;
+using objects::sub_buffer;
+
 using Words = std::vector<uint32_t>;
 using Names = std::vector<std::string>;
 using Sizes = std::array<uint64_t, 3>;
@@ -80,7 +82,6 @@ void expect_answer(Builder& b, const Value& program, const Words& words, const s
 Bytes bytes_of(const Words& words);
 Value buffer_of(Builder& b, const Words& words);
 Value zeroed_buffer(Builder& b, size_t size);
-Value sub_buffer(Builder& b, const Value& parent, size_t origin, size_t size);
 Value small_image(Builder& b, cl_mem_flags flags);
 // Of a sub-buffer's origin, in bytes.
 size_t alignment_of(const Builder& b);

@@ -143,7 +143,7 @@ void relaunch(Builder& b, const std::vector<unsigned>& shifts, bool is_held) {
         for (const Sizes& local : locals)
             launches.emplace_back(b, kernel, random_range(b, local, shifted)).start(gate);
     }
-    if (is_held) b.call("clSetUserEventStatus", {gate[0], CL_COMPLETE});
+    if (is_held) complete(b, gate[0]);
     for (const Launch& launch : launches) launch.judge();
 }
 
@@ -339,7 +339,7 @@ void add_empty_ranges(Api& api) {
                             b.call("clFlush", {b.queue()});
                             b.expect_to_stay(status_of_event(event) > CL_COMPLETE,
                                              "the status behind an open event");
-                            b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+                            complete(b, gate);
                             b.call("clFlush", {b.queue()});
                             b.await(status_of_event(event) == CL_COMPLETE, "the status of the empty launch");
                             b.expect_in_buffer(out, 0, 4, b.content_of(out), "the kernel's buffer");

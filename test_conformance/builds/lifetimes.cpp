@@ -1,6 +1,5 @@
 // References to programs and kernels, and what they keep alive.
 #include "test_conformance/builds/specimen.hpp"
-#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::builds {
 namespace {
@@ -83,8 +82,7 @@ void add_early_releases(Api& api) {
         api.add("clSetKernelArg", "buffer", is_launched ? "not_retained_after_a_launch" : "not_retained",
                 "a kernel holds no reference to its arguments", [is_launched](Builder& b) {
                     const Value out = zeroed_buffer(b, 4);
-                    const Callback callback = b.callback();
-                    b.call("clSetMemObjectDestructorCallback", {out, Callback::function(), callback.data});
+                    const Callback callback = objects::watch(b, out);
                     const Value kernel = put_kernel(b, out);
                     if (is_launched) launch_one(b, kernel);
                     b.call("clFinish", {b.queue()});

@@ -124,7 +124,7 @@ void add_native_kernels(Api& api) {
                 b.enqueue(enqueue_native, call, {gate});
                 b.expect(callback.copies_from() == from, "the handle in the caller's arguments");
                 b.assign(callback.copied_bytes(), 0);
-                b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+                complete(b, gate);
                 b.call("clFinish", {b.queue()});
                 b.expect(callback.calls() == 1, "the calls of the function");
                 b.expect(callback.object() != callback.data, "the address of the function's arguments");

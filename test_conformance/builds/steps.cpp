@@ -137,11 +137,6 @@ Value zeroed_buffer(Builder& b, size_t size) {
     return b.call("clCreateBuffer", {b.context(), CL_MEM_COPY_HOST_PTR, size, b.memory(size)});
 }
 
-Value sub_buffer(Builder& b, const Value& parent, size_t origin, size_t size) {
-    return b.call("clCreateSubBuffer",
-                  {parent, 0, CL_BUFFER_CREATE_TYPE_REGION, list("size_t", {origin, size})});
-}
-
 Value small_image(Builder& b, cl_mem_flags flags) {
     b.need("images");
     return b.call("clCreateImage2D", {b.context(), flags, list("cl_uint", {CL_RGBA, CL_UNORM_INT8}), 4, 4});

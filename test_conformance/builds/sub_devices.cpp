@@ -1,6 +1,5 @@
 // The errors that take a second device, for which two sub-devices serve.
 #include "test_conformance/builds/builds.hpp"
-#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::builds {
 namespace {

@@ -1,9 +1,13 @@
 // What each command does to memory, on each kind of object.
 #include "harness/base/text.hpp"
 #include "test_conformance/commands/commands.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::commands {
 namespace {
+
+using objects::complete;
+using objects::wait_for;
 
 // How the host learns that a command is complete. One that is held waits for a user event, which makes it
 // certain that its arguments are overwritten before it runs.
@@ -14,8 +18,8 @@ void perform(Builder& b, const Command& command, Use& use, Timing timing) {
     const Values waits = timing == Timing::Held ? Values{b.user_event()} : Values{};
     const bool wants_event = timing == Timing::Held || timing == Timing::Awaited;
     enqueue(b, command, use, {b.queue(), waits, wants_event});
-    for (const Value& gate : waits) b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
-    if (wants_event) b.call("clWaitForEvents", {1, list({use.event})});
+    for (const Value& gate : waits) complete(b, gate);
+    if (wants_event) wait_for(b, {use.event});
     if (!wants_event && !use.blocks) b.call("clFinish", {b.queue()});
     conclude(b, command, use);
 }

@@ -1,8 +1,12 @@
 // What each command waits for, and what waits for it.
 #include "test_conformance/commands/commands.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::commands {
 namespace {
+
+using objects::complete;
+using objects::wait_for;
 
 constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
@@ -56,16 +60,16 @@ class Held {
         b_.expect_to_stay(status_of_event(event) > CL_RUNNING,
                           "the status of " + what + " that must still wait", doubt);
         if (!peek_gate_.is_null()) {
-            b_.call("clSetUserEventStatus", {peek_gate_, CL_COMPLETE});
+            complete(b_, peek_gate_);
             b_.await(status_of_event(before_->event) == CL_COMPLETE,
                      "the status of a read that waits for nothing");
-            b_.call("clWaitForEvents", {1, list({before_->event})});
+            wait_for(b_, {before_->event});
         }
         if (before_) before_->expect(b_, ", while the command must still wait");
     }
 
     void open() {
-        b_.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+        complete(b_, gate);
         flush();
     }
 
@@ -78,7 +82,7 @@ class Held {
     void run_and_check() {
         expect_to_wait(use.event, "a command");
         open();
-        b_.call("clWaitForEvents", {1, list({use.event})});
+        wait_for(b_, {use.event});
         check();
     }
 
@@ -111,7 +115,8 @@ struct List {
 
 // The events that are not late are commands of the other queue, and user events that are completed before
 // and after the call.
-void wait_for(Builder& b, const Command& command, const Kind& kind, const Queues& queues, const List& plan) {
+void wait_for_list(Builder& b, const Command& command, const Kind& kind, const Queues& queues,
+                   const List& plan) {
     Held held(b, command, kind, queues);
     Values waits;
     Values still_open;
@@ -120,13 +125,13 @@ void wait_for(Builder& b, const Command& command, const Kind& kind, const Queues
         waits.push_back(sort == 0 ? b.enqueue("clEnqueueMarkerWithWaitList", {queues.other})
                                   : b.user_event());
         if (sort % 2 == 1) still_open.push_back(waits.back());
-        if (sort % 2 == 0 && sort != 0) b.call("clSetUserEventStatus", {waits.back(), CL_COMPLETE});
+        if (sort % 2 == 0 && sort != 0) complete(b, waits.back());
     }
     if (!plan.late_is_command) held.plan_to_peek();
     waits.insert(waits.begin() + static_cast<ptrdiff_t>(plan.late),
                  plan.late_is_command ? held.overwrite_operands(queues.other, {held.gate}) : held.gate);
     held.enqueue(waits);
-    for (const Value& event : still_open) b.call("clSetUserEventStatus", {event, CL_COMPLETE});
+    for (const Value& event : still_open) complete(b, event);
     held.run_and_check();
 }
 
@@ -168,7 +173,7 @@ void follow_queue(Builder& b, const Command& command, const Kind& kind, const Qu
     held.overwrite_operands(queues.own, {held.gate});
     if (!is_in_order) b.call("clEnqueueBarrierWithWaitList", {queues.own});
     const Values waits = has_list ? Values{b.user_event()} : Values{};
-    for (const Value& event : waits) b.call("clSetUserEventStatus", {event, CL_COMPLETE});
+    for (const Value& event : waits) complete(b, event);
     held.enqueue(waits);
     if (is_in_order || !has_list || command.geometry != Geometry::None) return held.run_and_check();
     held.expect_to_wait(held.use.event, "a command",
@@ -193,7 +198,7 @@ void hold_back(Builder& b, const Command& command, const Kind& kind, const Queue
     const Value last = held.overwrite_operands(queue, result ? Values{result->event} : waits);
     held.expect_to_wait(result ? result->event : last, "a later command");
     held.open();
-    b.call("clWaitForEvents", {1, list({last})});
+    wait_for(b, {last});
     if (result) result->expect(b, ", as the next command reads it");
     held.check();
 }
@@ -206,9 +211,9 @@ void run_without_event(Builder& b, const Command& command, const Kind& kind, con
         const Value marker = b.enqueue("clEnqueueMarkerWithWaitList", {queues.own});
         held.expect_to_wait(marker, "a later marker");
         held.open();
-        b.call("clWaitForEvents", {1, list({marker})});
+        wait_for(b, {marker});
     } else {
-        b.call("clSetUserEventStatus", {held.gate, CL_COMPLETE});
+        complete(b, held.gate);
         b.call("clFlush", {queues.other});
         b.call("clFinish", {queues.own});
     }
@@ -226,7 +231,8 @@ void add_for_queue(Api& api, const Command& command, const Kind& kind, bool is_i
     };
     const auto each_of = [&](std::vector<List> (*lists)(Builder&)) {
         return [&, lists](Builder& b, const Queues& queues) {
-            for (const List& plan : lists(b)) b.scenario([&] { wait_for(b, command, kind, queues, plan); });
+            for (const List& plan : lists(b))
+                b.scenario([&] { wait_for_list(b, command, kind, queues, plan); });
         };
     };
     constexpr std::string_view waits = "does not start until every event of its wait list is complete";

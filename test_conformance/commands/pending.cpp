@@ -1,8 +1,12 @@
 // Each command's event, and what may happen while the command is pending.
 #include "test_conformance/commands/commands.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 namespace clcheck::commands {
 namespace {
+
+using objects::complete;
+using objects::wait_for;
 
 // Keeps a queue busy for a while, for where no user event may be open. Gives the event of that work.
 Value keep_busy(Builder& b, const Value& queue, const Values& waits) {
@@ -33,8 +37,8 @@ void describe_event(Builder& b, const Command& command) {
         b.expect(ask("cl_uint", CL_EVENT_REFERENCE_COUNT) >= 1, "the event's reference count");
     };
     expect_description();
-    b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
-    b.call("clWaitForEvents", {1, list({use.event})});
+    complete(b, gate);
+    wait_for(b, {use.event});
     b.expect(status_of_event(use.event) == CL_COMPLETE, "the status of a command that was waited for");
     expect_description();
     conclude(b, command, use);
@@ -49,7 +53,7 @@ void profile(Builder& b, const Command& command, bool is_held) {
     const Values gates = is_held ? Values{b.user_event()} : Values{};
     const Value earlier = b.enqueue("clEnqueueCopyBuffer", {queue, other, other, 0, 8, 8}, gates);
     enqueue(b, command, use, {queue});
-    for (const Value& gate : gates) b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+    for (const Value& gate : gates) complete(b, gate);
     b.call("clFinish", {queue});
     const auto time = [&](const Value& event, cl_profiling_info query) {
         return b.info("cl_ulong", "clGetEventProfilingInfo", {event, query});
@@ -114,7 +118,7 @@ void release_early(Builder& b, const Command& command, const Kind& kind, bool re
     }
     b.release(use.event);
     // Only events may be released while a command waits for a user event.
-    b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
+    complete(b, gate);
     if (use.prepared->type == "cl_kernel") b.release(use.prepared);
     const std::vector<Object> released = scene.release_objects();
     const Value destroyed = b.variable("int64_t", destructor.calls());
@@ -123,7 +127,7 @@ void release_early(Builder& b, const Command& command, const Kind& kind, bool re
     // These may get the memory that was freed too early.
     for (const Object& each : released) scene.buffer("a new buffer", kind_named("copy_host_ptr"), each.size);
     b.release(queue);
-    b.call("clWaitForEvents", {1, list({last})});
+    wait_for(b, {last});
     if (result) result->expect(b);
     conclude(b, command, use);
     scene.check();
@@ -149,9 +153,9 @@ void terminate(Builder& b, const Command& command, bool fails_first) {
                        target.is_on_host ? target.handle : target.storage->host_pointer);
     const Value queue = b.queue();
     const Value gate = b.user_event();
-    if (fails_first) b.call("clSetUserEventStatus", {gate, -5});
+    if (fails_first) b.call("clSetUserEventStatus", {gate, objects::failure});
     enqueue(b, command, use, {queue, {gate}, true, fails_first ? any_refusal : Codes()});
-    if (!fails_first) b.call("clSetUserEventStatus", {gate, -5});
+    if (!fails_first) b.call("clSetUserEventStatus", {gate, objects::failure});
     if (fails_first) b.assume(use.code == CL_SUCCESS, "a driver that takes commands after a failed event");
     b.attempt("clFlush", {queue}, any_refusal);
     const std::string about = "the status of a command behind a failed event";

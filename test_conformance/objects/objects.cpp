@@ -1,8 +1,7 @@
 #include "test_conformance/objects/objects.hpp"
 
-#include <cstring>
-
 #include <algorithm>
+#include <cstring>
 
 namespace clcheck::objects {
 
@@ -16,11 +15,16 @@ Value sub_buffer(Builder& b, const Value& parent, const Value& origin, const Val
                   {parent, flags, CL_BUFFER_CREATE_TYPE_REGION, list("size_t", {origin, size})});
 }
 
-Values two_sub_devices(Builder& b) {
+bool can_partition(const Builder& b, cl_device_partition_property scheme) {
     const Bytes bytes = b.fact(CL_DEVICE_PARTITION_PROPERTIES);
-    std::vector<cl_device_partition_property> ways(bytes.size() / sizeof(cl_device_partition_property));
-    if (!ways.empty()) std::memcpy(ways.data(), bytes.data(), ways.size() * sizeof ways[0]);
-    Builder::need(std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) > 0 &&
+    for (size_t at = 0; at + sizeof scheme <= bytes.size(); at += sizeof scheme) {
+        if (std::memcmp(&bytes[at], &scheme, sizeof scheme) == 0) return true;
+    }
+    return false;
+}
+
+Values two_sub_devices(Builder& b) {
+    Builder::need(can_partition(b, CL_DEVICE_PARTITION_BY_COUNTS) &&
                       b.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) >= 2 &&
                       b.number(CL_DEVICE_MAX_COMPUTE_UNITS) >= 2,
                   "two sub-devices");

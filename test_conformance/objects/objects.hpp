@@ -3,7 +3,7 @@
 #include "harness/base/text.hpp"
 #include "harness/host/api.hpp"
 
-// What the suites `buffers` and `events` share.
+// The steps that the suites of the host API share.
 namespace clcheck::objects {
 
 using namespace host;
@@ -18,7 +18,8 @@ size_t origin_step(const Builder& b);
 Value sub_buffer(Builder& b, const Value& parent, const Value& origin, const Value& size,
                  cl_mem_flags flags = 0);
 
-// Of one compute unit each. They are released at the end of the scope. Throws Lacks.
+bool can_partition(const Builder& b, cl_device_partition_property scheme);
+// Of one compute unit each, with a compiler. They are released at the end of the scope. Throws Lacks.
 Values two_sub_devices(Builder& b);
 
 // Commands that do not block. Each gives its event.

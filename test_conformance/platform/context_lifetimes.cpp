@@ -1,5 +1,4 @@
 // When a context ends: references, the objects that keep it alive, destructor callbacks and leaks.
-#include "test_conformance/objects/objects.hpp"
 #include "test_conformance/platform/platform.hpp"
 
 namespace clcheck::host::platform {
@@ -58,8 +57,7 @@ constexpr Child children[] = {
     {"sub_buffer",
      [](Builder& b, const Value& context) {
          const Value parent = make_buffer(b, context);
-         Value part =
-             b.call("clCreateSubBuffer", {parent, 0, CL_BUFFER_CREATE_TYPE_REGION, list("size_t", {0, 32})});
+         Value part = objects::sub_buffer(b, parent, 0, 32);
          b.release(parent);
          return part;
      },
@@ -90,7 +88,7 @@ constexpr Child children[] = {
     {"user_event",
      [](Builder& b, const Value& context) {
          Value event = b.call("clCreateUserEvent", {context});
-         b.call("clSetUserEventStatus", {event, CL_COMPLETE});
+         complete(b, event);
          return event;
      },
      "clGetEventInfo", CL_EVENT_CONTEXT, false},

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "harness/base/text.hpp"
-#include "harness/host/api.hpp"
+#include "test_conformance/objects/objects.hpp"
 
 // What the files of the suite share.
 namespace clcheck::host::platform {
+
+using objects::can_partition;
+using objects::complete;
+using objects::wait_for;
 
 // A case that only asks, beside one that makes objects.
 inline constexpr float query_cost = 0.25F;
@@ -56,7 +59,6 @@ Value times_listed(Builder& b, const Array& devices, const Value& device);
 // The case is a Skip unless the platform lacks some type of device.
 cl_device_type absent_type(Builder& b);
 
-bool can_partition(const Builder& b, cl_device_partition_property scheme);
 // The scope owns them.
 Values sub_devices(Builder& b, const Value& parent, const Values& properties, size_t count);
 // By whichever scheme the device has; these throw Lacks if there is none.

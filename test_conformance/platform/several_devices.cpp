@@ -90,7 +90,7 @@ class Relay {
         b_.call("clFlush", {queues_[turn_]});
     }
 
-    void wait() { b_.call("clWaitForEvents", {1, list(last_)}); }
+    void wait() { wait_for(b_, last_); }
 
     Content overwrite(size_t offset, const Bytes& bytes) {
         std::ranges::copy(bytes, &model_[offset]);
@@ -184,8 +184,8 @@ void judge_waiting(Builder& b, const Team& team) {
         b.enqueue("clEnqueueReadBuffer", {queues.back(), buffer, CL_FALSE, 0, 256, read}, {first});
     b.call("clFlush", {queues.back()});
     b.expect_to_stay(status_of_event(second) >= CL_SUBMITTED, "the status of the command that waits");
-    b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
-    b.call("clWaitForEvents", {1, list({second})});
+    complete(b, gate);
+    wait_for(b, {second});
     b.expect_bytes(read, 256, b.content_of(written), "what the other device wrote");
 }
 
@@ -206,8 +206,8 @@ void judge_mapping_again(Builder& b, const Values& queues) {
                   {copy}, &again);
     b.call("clFlush", {queues.back()});
     b.expect_to_stay(status_of_event(map) >= CL_SUBMITTED, "the status of the map that waits");
-    b.call("clSetUserEventStatus", {gate, CL_COMPLETE});
-    b.call("clWaitForEvents", {1, list({map})});
+    complete(b, gate);
+    wait_for(b, {map});
     b.expect_bytes(again, 128, b.content_of(source), "the region that is mapped again");
 }
 

@@ -1,6 +1,5 @@
 // Steps that many cases of the suite take.
 #include <cstddef>
-#include <cstring>
 
 #include "test_conformance/platform/platform.hpp"
 
@@ -94,14 +93,6 @@ cl_device_type absent_type(Builder& b) {
         return type;
     }
     throw Lacks{"needs a type that the device does not have"};
-}
-
-bool can_partition(const Builder& b, cl_device_partition_property scheme) {
-    const Bytes bytes = b.fact(CL_DEVICE_PARTITION_PROPERTIES);
-    for (size_t at = 0; at + sizeof scheme <= bytes.size(); at += sizeof scheme) {
-        if (std::memcmp(&bytes[at], &scheme, sizeof scheme) == 0) return true;
-    }
-    return false;
 }
 
 Values sub_devices(Builder& b, const Value& parent, const Values& properties, size_t count) {

@@ -1,7 +1,6 @@
 // Partitioning a device, and the queries and lifetimes of its parts.
 #include <algorithm>
 
-#include "test_conformance/objects/objects.hpp"
 #include "test_conformance/platform/platform.hpp"
 
 namespace clcheck::host::platform {

@@ -99,7 +99,7 @@ void add_timers(Api& api) {
                 const Values copy = {queue, b.buffer(64), b.buffer(64), 0, 0, 64};
                 const Times before = both_times(b);
                 const Value event = b.enqueue("clEnqueueCopyBuffer", copy);
-                b.call("clWaitForEvents", {1, list({event})});
+                wait_for(b, {event});
                 const Times after = both_times(b);
                 const Value end =
                     b.info("cl_ulong", "clGetEventProfilingInfo", {event, CL_PROFILING_COMMAND_END});
