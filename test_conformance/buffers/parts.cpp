@@ -28,9 +28,8 @@ Value small_image(Builder& b) {
 }
 
 MakeCall held_back(std::string_view function, MakeCall make) {
-    return [&described = function_named(function), make = std::move(make)](Builder& b) {
-        Named call{&described, make(b)};
-        call.arguments.resize(described.parameters.size());
+    return [name = function_named(function).name, make = std::move(make)](Builder& b) {
+        Named call = named_call(name, make(b));
         call["num_events_in_wait_list"] = 1;
         call["event_wait_list"] = list({b.user_event()});
         return call.arguments;
@@ -82,8 +81,7 @@ HostCase& add_blocking_behind_failure(Api& api, std::string_view function, const
                    [function, make](Builder& b) {
                        require_that_failures_spread(b);
                        b.use_own_context();
-                       Named call{&function_named(function), make(b)};
-                       call.arguments.resize(call.function->parameters.size());
+                       Named call = named_call(function, make(b));
                        const Value completed = b.user_event();
                        complete(b, completed);
                        for (const Parameter& each : call.function->parameters) {

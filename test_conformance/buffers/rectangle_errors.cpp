@@ -75,7 +75,7 @@ void add_overflows(Api& api, std::string_view function, const MakeCall& make,
                         {side.slice_pitch, -8}};
                     for (const auto& change : changes) {
                         b.scenario([&] {
-                            Named call{&function_named(function), make(b)};
+                            Named call = named_call(function, make(b));
                             call[change.first] = change.second;
                             b.attempt(function, call.arguments, CL_INVALID_VALUE);
                         });
@@ -96,7 +96,7 @@ void write_tight_fit(Builder& b, std::string_view function, const MakeCall& make
     const size_t slice = row * (region[1] + (has_slice_pitch ? draw(0, 2) : 0));
     const size_t needed =
         (origin[2] + region[2] - 1) * slice + (origin[1] + region[1] - 1) * row + origin[0] + region[0];
-    Named call{&function_named(function), make(b)};
+    Named call = named_call(function, make(b));
     call["region"] = list({region[0], region[1], region[2]});
     call[tight.origin] = list({origin[0], origin[1], origin[2]});
     call[tight.row_pitch] = has_row_pitch ? row : 0;

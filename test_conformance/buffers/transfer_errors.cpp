@@ -19,7 +19,7 @@ void add_empty(Api& api, std::string_view function, const MakeCall& make) {
     api.add(function, "empty_region", "changes_nothing",
             "a size of 0 is an error before OpenCL 2.1, and does nothing since",
             [=](Builder& b) {
-                Named call{&function_named(function), make(b)};
+                Named call = named_call(function, make(b));
                 call["size"] = 0;
                 b.attempt(function, call.arguments, b.version() < 210 ? CL_INVALID_VALUE : CL_SUCCESS);
                 b.expect_nothing_changed();

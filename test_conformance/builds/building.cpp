@@ -11,12 +11,7 @@ struct Translator {
     cl_int bad_options;
     cl_program_binary_type makes;
 
-    Named call(const Value& program) const {
-        const Function& described = function_named(function);
-        Named named{&described, Arguments(described.parameters.size())};
-        named["program"] = program;
-        return named;
-    }
+    Named call(const Value& program) const { return objects::named_call(function, {program}); }
 };
 
 Value buildable(Builder& b, const std::string& source) {

@@ -93,17 +93,16 @@ void add_headers(Api& api) {
 void add_link_errors(Api& api) {
     const auto fails = [&](const Codes& codes, const char* situation, Level level,
                            const std::vector<Change>& changes) -> HostCase& {
-        return refuses(
-                   api, "clLinkProgram", codes, situation,
-                   [changes](Builder& b) {
-                       Builder::need(b.capabilities().has_linker, "a linker");
-                       Named call{&function_named("clLinkProgram"), {b.context(), 0, nullptr, nullptr, 1}};
-                       call.arguments.resize(call.function->parameters.size());
-                       if (std::ranges::count(changes, "input_programs", &Change::parameter) == 0)
-                           call["input_programs"] = list({linkable(b)});
-                       for (const Change& change : changes) call[change.parameter] = change.make(b, call);
-                       return call.arguments;
-                   })
+        return refuses(api, "clLinkProgram", codes, situation,
+                       [changes](Builder& b) {
+                           Builder::need(b.capabilities().has_linker, "a linker");
+                           Named call =
+                               objects::named_call("clLinkProgram", {b.context(), 0, nullptr, nullptr, 1});
+                           if (std::ranges::count(changes, "input_programs", &Change::parameter) == 0)
+                               call["input_programs"] = list({linkable(b)});
+                           for (const Change& change : changes) call[change.parameter] = change.make(b, call);
+                           return call.arguments;
+                       })
             .costs(level == Level::Smoke ? 1 : a_build)
             .at(level);
     };

@@ -6,10 +6,9 @@ namespace clcheck::commands {
 namespace {
 
 Named call_of(Builder& b, const Command& command, const Use& use) {
-    Named call{&function_named(command.function), command.arguments(use)};
-    call.arguments.insert(call.arguments.begin(), b.queue());
-    call.arguments.resize(call.function->parameters.size());
-    return call;
+    Arguments arguments = command.arguments(use);
+    arguments.insert(arguments.begin(), b.queue());
+    return objects::named_call(command.function, std::move(arguments));
 }
 
 // A use that is legal, and how it is spoilt: its shape or objects, and then the arguments.

@@ -5,6 +5,12 @@
 
 namespace clcheck::objects {
 
+Named named_call(std::string_view function, Arguments arguments) {
+    Named call{&function_named(function), std::move(arguments)};
+    call.arguments.resize(call.function->parameters.size());
+    return call;
+}
+
 size_t origin_step(const Builder& b) {
     return std::max<size_t>(b.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 512);
 }

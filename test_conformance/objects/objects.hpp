@@ -13,6 +13,9 @@ constexpr cl_bitfield unknown_flag = 1 << 15;
 // An execution status with which the cases end a user event.
 constexpr cl_int failure = -5;
 
+// Has an argument for each parameter: those left out at the end are 0.
+Named named_call(std::string_view function, Arguments arguments);
+
 // Sub-buffers may start at its multiples. It is large, so that a reproducer holds on most other devices too.
 size_t origin_step(const Builder& b);
 Value sub_buffer(Builder& b, const Value& parent, const Value& origin, const Value& size,
