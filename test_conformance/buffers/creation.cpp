@@ -68,10 +68,9 @@ void add_errors(Api& api, const Creator& creator) {
                     }
                 });
     };
-    add_conflicts("conflicting_kernel_access", CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
-    add_conflicts("conflicting_host_access",
-                  CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS);
-    add_conflicts("conflicting_storage", CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    add_conflicts("conflicting_kernel_access", kernel_bits);
+    add_conflicts("conflicting_host_access", host_bits);
+    add_conflicts("conflicting_storage", storage_bits);
 }
 
 void add_host_memory(Api& api, const Creator& creator) {

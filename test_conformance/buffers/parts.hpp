@@ -7,6 +7,9 @@
 namespace clcheck::objects {
 
 // The three groups of cl_mem_flags. A valid set of flags has one choice from each.
+constexpr cl_mem_flags kernel_bits = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+constexpr cl_mem_flags host_bits = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags storage_bits = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 constexpr std::array<cl_mem_flags, 4> kernel_accesses = {0, CL_MEM_READ_WRITE, CL_MEM_READ_ONLY,
                                                          CL_MEM_WRITE_ONLY};
 constexpr std::array<cl_mem_flags, 4> host_accesses = {0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY,

@@ -46,8 +46,7 @@ const std::array<MemoryQuery, 10> memory_queries = {{
     {CL_MEM_FLAGS, "cl_mem_flags", "has the flags that were given or inherited",
      [](Builder&, const Value& answer, const Made& made) {
          // The default may be spelled out.
-         const bool is_default =
-             (made.flags & (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) == 0;
+         const bool is_default = (made.flags & kernel_bits) == 0;
          return (is_default ? answer & ~CL_MEM_READ_WRITE : answer) == made.flags;
      }},
     {CL_MEM_SIZE, "size_t", "is the size that was asked for",

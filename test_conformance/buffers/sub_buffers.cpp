@@ -4,10 +4,6 @@
 namespace clcheck::objects {
 namespace {
 
-constexpr cl_mem_flags kernel_bits = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
-constexpr cl_mem_flags host_bits = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr cl_mem_flags storage_bits = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-
 bool widens_kernel_access(cl_mem_flags parent, cl_mem_flags child) {
     return (parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) != 0 && (child & kernel_bits & ~parent) != 0;
 }

@@ -54,8 +54,7 @@ void add_errors(Api& api) {
                                      }}});
     add_shared_errors(listed);
 
-    const Codes bad_type =
-        Codes(CL_INVALID_DEVICE_TYPE).or_warn({CL_DEVICE_NOT_FOUND}, "no device has that type either");
+    const Codes bad_type = codes_of_invalid_type();
     Described typed = api.function("clCreateContextFromType");
     typed.valid([](Builder& b) {
              return Arguments{of_platform(b), own_type(b)};

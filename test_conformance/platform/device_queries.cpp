@@ -187,7 +187,6 @@ Check same_names_as(cl_device_info query) {
 }
 
 std::vector<Query> list_queries() {
-    constexpr cl_device_info half_config = 0x1033;
     const char* const versioning = "cl_khr_extended_versioning";
     const char* const uuid = "cl_khr_device_uuid";
     const char* const spir_v = "cl_khr_spirv_queries";

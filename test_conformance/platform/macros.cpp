@@ -24,6 +24,8 @@ constexpr const char* extensions =
     "subgroup_clustered_reduce subgroup_extended_types subgroup_non_uniform_arithmetic "
     "subgroup_non_uniform_vote subgroup_rotate subgroup_shuffle subgroup_shuffle_relative "
     "work_group_uniform_arithmetic";
+constexpr const char* address_sizes[] = {"sizeof(size_t)", "sizeof(global int*)", "sizeof(ptrdiff_t)",
+                                         "sizeof(uintptr_t)"};
 
 std::vector<std::string> prefixed(const char* prefix, const char* names) {
     std::vector<std::string> all;
@@ -44,8 +46,7 @@ class Macros {
         for (size_t place = 0; place < names_.size(); ++place)
             source += text("#ifdef {}\n    out[{}] = {};\n#endif\n", names_[place], place,
                            place < with_values ? names_[place] + " + 0" : "1");
-        for (const char* size :
-             {"sizeof(size_t)", "sizeof(global int*)", "sizeof(ptrdiff_t)", "sizeof(uintptr_t)"}) {
+        for (const char* size : address_sizes) {
             source += text("    out[{}] = {};\n", names_.size(), size);
             names_.emplace_back(size);
         }
@@ -125,9 +126,7 @@ void add_macros(Api& api) {
     add(api, "CL_DEVICE_ADDRESS_BITS", "size_t, its kin and a global pointer have the bits of an address",
         [](Builder& b, const Macros& macros) {
             const Value bytes = b.device_info("cl_uint", CL_DEVICE_ADDRESS_BITS) / 8;
-            for (const char* size :
-                 {"sizeof(size_t)", "sizeof(global int*)", "sizeof(ptrdiff_t)", "sizeof(uintptr_t)"})
-                b.expect(macros[size] == bytes, size);
+            for (const char* size : address_sizes) b.expect(macros[size] == bytes, size);
         });
     add(api, "CL_DEVICE_OPENCL_C_FEATURES",
         "a feature's macro is 1 if the device lists the feature, and else not defined",

@@ -138,7 +138,6 @@ void add_capabilities(Api& api) {
         });
     api.add("clGetDeviceInfo", "CL_DEVICE_HALF_FP_CONFIG", "minimum",
             "half rounds to zero, or to nearest with infinities", [](Builder& b) {
-                constexpr cl_device_info half_config = 0x1033;
                 b.need("cl_khr_fp16");
                 const Value bits = b.device_info("cl_device_fp_config", half_config);
                 b.expect(has_bits(bits, CL_FP_ROUND_TO_ZERO) || has_bits(bits, ieee), "the capabilities");

@@ -11,6 +11,8 @@ using objects::wait_for;
 
 // A case that only asks, beside one that makes objects.
 inline constexpr float query_cost = 0.25F;
+// CL_DEVICE_HALF_FP_CONFIG, which only the header of the extensions has.
+inline constexpr cl_device_info half_config = 0x1033;
 
 void add_platforms(Api& api);
 void add_device_selection(Api& api);
@@ -58,6 +60,7 @@ Value device_at(const Array& devices, const Value& index);
 Value times_listed(Builder& b, const Array& devices, const Value& device);
 // The case is a Skip unless the platform lacks some type of device.
 cl_device_type absent_type(Builder& b);
+Codes codes_of_invalid_type();
 
 // The scope owns them.
 Values sub_devices(Builder& b, const Value& parent, const Values& properties, size_t count);

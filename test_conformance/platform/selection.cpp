@@ -55,8 +55,7 @@ void judge_default(Builder& b) {
 }  // namespace
 
 void add_device_selection(Api& api) {
-    const Codes bad_type =
-        Codes(CL_INVALID_DEVICE_TYPE).or_warn({CL_DEVICE_NOT_FOUND}, "no device has that type either");
+    const Codes bad_type = codes_of_invalid_type();
     api.function("clGetDeviceIDs")
         .valid([](Builder& b) {
             return Arguments{b.platform(), CL_DEVICE_TYPE_ALL, 1, b.memory(sizeof(cl_device_id)),

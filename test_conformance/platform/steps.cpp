@@ -95,6 +95,10 @@ cl_device_type absent_type(Builder& b) {
     throw Lacks{"needs a type that the device does not have"};
 }
 
+Codes codes_of_invalid_type() {
+    return Codes(CL_INVALID_DEVICE_TYPE).or_warn({CL_DEVICE_NOT_FOUND}, "no device has that type either");
+}
+
 Values sub_devices(Builder& b, const Value& parent, const Values& properties, size_t count) {
     const Array made{b.memory((count + 1) * sizeof(cl_device_id)), b.variable("cl_uint")};
     b.call("clCreateSubDevices", {parent, list(properties), count, made.data, address_of(made.count)});
