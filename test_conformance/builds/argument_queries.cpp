@@ -166,9 +166,6 @@ void add_opaque_arguments(Api& api) {
 }  // namespace
 
 void add_argument_queries(Api& api) {
-    const auto is = [](const Value& right) {
-        return [right](Builder& b, const Reply& reply) { b.expect(reply.value == right, "the answer"); };
-    };
     const auto reads = [](const char* right) {
         return
             [right](Builder& b, const Reply& reply) { b.expect(same_text(reply.data, right), "the answer"); };
@@ -181,11 +178,11 @@ void add_argument_queries(Api& api) {
         .fails(CL_INVALID_ARG_INDEX, "index_past_the_last", {"arg_index", 2})
         .fails(CL_INVALID_ARG_INDEX, "largest_index", {"arg_index", UINT32_MAX})
         .query(CL_KERNEL_ARG_ADDRESS_QUALIFIER, "cl_kernel_arg_address_qualifier",
-               "is the declared address space", is(CL_KERNEL_ARG_ADDRESS_GLOBAL))
+               "is the declared address space", answer_is(CL_KERNEL_ARG_ADDRESS_GLOBAL))
         .query(CL_KERNEL_ARG_ACCESS_QUALIFIER, "cl_kernel_arg_access_qualifier", "is none for a pointer",
-               is(CL_KERNEL_ARG_ACCESS_NONE))
+               answer_is(CL_KERNEL_ARG_ACCESS_NONE))
         .query(CL_KERNEL_ARG_TYPE_QUALIFIER, "cl_kernel_arg_type_qualifier", "has the declared qualifiers",
-               is(CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT))
+               answer_is(CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT))
         .query(CL_KERNEL_ARG_TYPE_NAME, "char[]", "is the type without qualifiers and spaces",
                reads("float4*"))
         .query(CL_KERNEL_ARG_NAME, "char[]", "is the parameter's name", reads("second"));

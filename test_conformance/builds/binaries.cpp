@@ -32,10 +32,10 @@ void add_load_errors(Api& api) {
                 });
     }
     // A driver may look at a binary only when it is built.
-    for (const char* function : {"clCreateProgramWithBinary", "clBuildProgram"}) {
+    for (const bool is_load : {true, false}) {
         api.add(
-            function, "CL_INVALID_BINARY", "noise_for_a_binary", "bytes that are no binary are refused",
-            [is_load = function == std::string_view("clCreateProgramWithBinary")](Builder& b) {
+            is_load ? "clCreateProgramWithBinary" : "clBuildProgram", "CL_INVALID_BINARY",
+            "noise_for_a_binary", "bytes that are no binary are refused", [is_load](Builder& b) {
                 const Value status = b.variable("cl_int", 1);
                 const Call call =
                     b.attempt("clCreateProgramWithBinary",

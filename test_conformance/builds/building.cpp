@@ -14,11 +14,6 @@ struct Translator {
     Named call(const Value& program) const { return objects::named_call(function, {program}); }
 };
 
-Value buildable(Builder& b, const std::string& source) {
-    Builder::need(b.capabilities().has_compiler, "a compiler");
-    return unbuilt(b, source);
-}
-
 void add_errors(Api& api, const Translator& each) {
     const auto fails = [&](const Codes& codes, const char* situation,
                            const std::vector<Change>& changes) -> HostCase& {

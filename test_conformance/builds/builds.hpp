@@ -44,6 +44,8 @@ constexpr float a_build = 16;
 // An error case with no valid call before it, for where that would take a build or cannot succeed.
 HostCase& refuses(Api& api, std::string_view function, const Codes& codes, std::string_view situation,
                   const MakeCall& make);
+// For a query of one scalar.
+Described::Check answer_is(const Value& right);
 
 // Programs
 
@@ -56,6 +58,8 @@ constexpr uint32_t plain_answer = 1234567;
 constexpr const char* broken_source = "kernel void answer(global uint* out) {\n    out[0] = undeclared;\n}\n";
 
 Value unbuilt(Builder& b, const std::string& source);
+// Likewise, but skips the case on a device without a compiler.
+Value buildable(Builder& b, const std::string& source);
 Value built(Builder& b, const std::string& source, const Value& options = {});
 struct Header {
     std::string name;
@@ -67,7 +71,7 @@ Value linked(Builder& b, const Values& inputs, const Value& options = {});
 
 // It ends before a page that cannot be touched.
 Answer binary_of(Builder& b, const Value& program);
-// The driver's copy is overwritten right after the call.
+// `binary` is overwritten right after the call.
 Value loaded(Builder& b, const Answer& binary);
 
 Value build_status(Builder& b, const Value& program);
@@ -90,6 +94,7 @@ Value read(Builder& b, const Value& buffer, size_t size);
 void expect_words(Builder& b, const Value& buffer, const Words& words, const std::string& about);
 void launch_one(Builder& b, const Value& kernel, const Values& waits = {});
 Value group_limit(Builder& b, const Value& kernel);
+Value local_bytes(Builder& b, const Value& kernel);
 // Skips the case where the device or the kernel allows no such work-group.
 void need_group(Builder& b, const Value& kernel, const Sizes& local);
 Value smaller(const Value& one, const Value& other);

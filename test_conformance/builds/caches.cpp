@@ -119,9 +119,8 @@ void add_caches(Api& api) {
     api.add("clBuildProgram", "kernel_cache", "failure_is_repeated",
             "a source with an error fails each time that it is built",
             [](Builder& b) {
-                Builder::need(b.capabilities().has_compiler, "a compiler");
                 for (int turn = 0; turn < 2; ++turn) {
-                    const Value program = unbuilt(b, broken_source);
+                    const Value program = buildable(b, broken_source);
                     b.attempt("clBuildProgram", {program}, CL_BUILD_PROGRAM_FAILURE);
                     b.expect(build_status(b, program) == CL_BUILD_ERROR, "CL_PROGRAM_BUILD_STATUS");
                 }

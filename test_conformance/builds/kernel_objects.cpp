@@ -141,12 +141,8 @@ void add_kernel_objects(Api& api) {
                          "CL_KERNEL_PROGRAM");
                 b.expect(b.info("cl_context", "clGetKernelInfo", {clone, CL_KERNEL_CONTEXT}) == b.context(),
                          "CL_KERNEL_CONTEXT");
-                const auto local_bytes = [&](const Value& kernel) {
-                    return b.info("cl_ulong", "clGetKernelWorkGroupInfo",
-                                  {kernel, b.device(), CL_KERNEL_LOCAL_MEM_SIZE});
-                };
-                const Value of_source = local_bytes(source);
-                b.expect(local_bytes(clone) == of_source, "CL_KERNEL_LOCAL_MEM_SIZE");
+                const Value of_source = local_bytes(b, source);
+                b.expect(local_bytes(b, clone) == of_source, "CL_KERNEL_LOCAL_MEM_SIZE");
                 const auto references = [&](const Value& kernel) {
                     return b.info("cl_uint", "clGetKernelInfo", {kernel, CL_KERNEL_REFERENCE_COUNT});
                 };

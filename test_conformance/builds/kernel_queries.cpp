@@ -4,10 +4,6 @@
 namespace clcheck::builds {
 namespace {
 
-Value local_bytes(Builder& b, const Value& kernel) {
-    return b.info("cl_ulong", "clGetKernelWorkGroupInfo", {kernel, b.device(), CL_KERNEL_LOCAL_MEM_SIZE});
-}
-
 void add_kernel_info(Api& api) {
     api.function("clGetKernelInfo")
         .valid([](Builder& b) {

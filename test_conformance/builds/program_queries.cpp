@@ -10,10 +10,6 @@ std::string source() { return "kernel void SECOND(void) {}\nvoid helper(void) {}
 
 Value asked(Builder& b) { return b.program(source(), options); }
 
-Described::Check is(const Value& right) {
-    return [right](Builder& b, const Reply& reply) { b.expect(reply.value == right, "the answer"); };
-}
-
 void add_program_info(Api& api) {
     api.function("clGetProgramInfo")
         .valid([](Builder& b) {
@@ -23,7 +19,7 @@ void add_program_info(Api& api) {
                [](Builder& b, const Reply& reply) { b.expect(reply.value >= 1, "the answer"); })
         .query(CL_PROGRAM_CONTEXT, "cl_context", "is the context that the program was made in",
                [](Builder& b, const Reply& reply) { b.expect(reply.value == b.context(), "the answer"); })
-        .query(CL_PROGRAM_NUM_DEVICES, "cl_uint", "is the number of the context's devices", is(1))
+        .query(CL_PROGRAM_NUM_DEVICES, "cl_uint", "is the number of the context's devices", answer_is(1))
         .query(CL_PROGRAM_DEVICES, "cl_device_id[]", "are the context's devices",
                [](Builder& b, const Reply& reply) {
                    b.require(reply.count == 1, "the number of devices");
@@ -32,14 +28,14 @@ void add_program_info(Api& api) {
         .query(
             CL_PROGRAM_SOURCE, "char[]", "is the source",
             [](Builder& b, const Reply& reply) { b.expect(same_text(reply.data, source()), "the answer"); })
-        .query(CL_PROGRAM_NUM_KERNELS, "size_t", "counts the kernels and no other function", is(2))
+        .query(CL_PROGRAM_NUM_KERNELS, "size_t", "counts the kernels and no other function", answer_is(2))
         .query(CL_PROGRAM_KERNEL_NAMES, "char[]", "are the kernels' names, with semicolons between them",
                [](Builder& b, const Reply& reply) {
                    b.expect(matches(reply.data, "^(other;answer|answer;other);?$"), "the answer");
                })
-        .query(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, "cl_bool", "is false for OpenCL C", is(CL_FALSE))
+        .query(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, "cl_bool", "is false for OpenCL C", answer_is(CL_FALSE))
         .since(220)
-        .query(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, "cl_bool", "is false for OpenCL C", is(CL_FALSE))
+        .query(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, "cl_bool", "is false for OpenCL C", answer_is(CL_FALSE))
         .since(220)
         .valid([](Builder& b) { return Arguments{plain_program(b)}; })
         .query(CL_PROGRAM_BINARY_SIZES, "size_t[]", "has the size of each device's binary",
@@ -85,7 +81,7 @@ void add_build_info(Api& api) {
             return Arguments{asked(b), b.device(), CL_PROGRAM_BUILD_STATUS};
         })
         .query(CL_PROGRAM_BUILD_STATUS, "cl_build_status", "is CL_BUILD_SUCCESS after a build",
-               is(CL_BUILD_SUCCESS))
+               answer_is(CL_BUILD_SUCCESS))
         .query(CL_PROGRAM_BUILD_OPTIONS, "char[]", "are those of the last build",
                [](Builder& b, const Reply& reply) {
                    expect_options(b, reply.call["program"], options);
@@ -94,7 +90,7 @@ void add_build_info(Api& api) {
                })
         .query(CL_PROGRAM_BUILD_LOG, "char[]", "is a text")
         .query(CL_PROGRAM_BINARY_TYPE, "cl_program_binary_type", "is that of an executable after a build",
-               is(CL_PROGRAM_BINARY_TYPE_EXECUTABLE))
+               answer_is(CL_PROGRAM_BINARY_TYPE_EXECUTABLE))
         .query(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, "size_t", "is a size")
         .since(200);
     api.add("clGetProgramBuildInfo", "CL_PROGRAM_BUILD_STATUS", "before_a_build",

@@ -187,8 +187,7 @@ void add_switches(Api& api) {
     const std::string doubtful = "#warning a warning\n" + plain_source();
     api.add("clBuildProgram", "options", "warnings_as_errors", "-Werror makes a warning an error",
             [doubtful](Builder& b) {
-                Builder::need(b.capabilities().has_compiler, "a compiler");
-                b.attempt("clBuildProgram", {unbuilt(b, doubtful), 0, nullptr, "-Werror"},
+                b.attempt("clBuildProgram", {buildable(b, doubtful), 0, nullptr, "-Werror"},
                           CL_BUILD_PROGRAM_FAILURE);
             })
         .costs(a_build)

@@ -18,6 +18,10 @@ HostCase& refuses(Api& api, std::string_view function, const Codes& codes, std::
                    });
 }
 
+Described::Check answer_is(const Value& right) {
+    return [right](Builder& b, const Reply& reply) { b.expect(reply.value == right, "the answer"); };
+}
+
 std::string answer_source(const Names& expressions) {
     std::string source = "kernel void answer(global uint* out) {\n";
     for (size_t index = 0; index < expressions.size(); ++index)
@@ -33,17 +37,20 @@ Value unbuilt(Builder& b, const std::string& source) {
     return b.call("clCreateProgramWithSource", {b.context(), 1, list({source})});
 }
 
-Value built(Builder& b, const std::string& source, const Value& options) {
+Value buildable(Builder& b, const std::string& source) {
     Builder::need(b.capabilities().has_compiler, "a compiler");
-    Value program = unbuilt(b, source);
+    return unbuilt(b, source);
+}
+
+Value built(Builder& b, const std::string& source, const Value& options) {
+    Value program = buildable(b, source);
     b.call("clBuildProgram", {program, 0, nullptr, options});
     return program;
 }
 
 Value compiled(Builder& b, const std::string& source, const Value& options,
                const std::vector<Header>& headers) {
-    Builder::need(b.capabilities().has_compiler, "a compiler");
-    Value program = unbuilt(b, source);
+    Value program = buildable(b, source);
     Values programs;
     Values names;
     for (const Header& header : headers) {
@@ -165,6 +172,10 @@ void launch_one(Builder& b, const Value& kernel, const Values& waits) {
 
 Value group_limit(Builder& b, const Value& kernel) {
     return b.info("size_t", "clGetKernelWorkGroupInfo", {kernel, b.device(), CL_KERNEL_WORK_GROUP_SIZE});
+}
+
+Value local_bytes(Builder& b, const Value& kernel) {
+    return b.info("cl_ulong", "clGetKernelWorkGroupInfo", {kernel, b.device(), CL_KERNEL_LOCAL_MEM_SIZE});
 }
 
 void need_group(Builder& b, const Value& kernel, const Sizes& local) {

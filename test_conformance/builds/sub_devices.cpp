@@ -29,7 +29,8 @@ Arguments unbuilt_launch(Builder& b) {
 }  // namespace
 
 void add_sub_devices(Api& api) {
-    const auto fails = [&](const char* function, cl_int code, const char* situation, const MakeCall& make) {
+    const auto fails = [&](std::string_view function, cl_int code, const char* situation,
+                           const MakeCall& make) {
         refuses(api, function, code, situation, make).costs(a_build).at(Level::Full);
     };
     for (const char* function : {"clBuildProgram", "clCompileProgram"}) {
@@ -72,14 +73,12 @@ void add_sub_devices(Api& api) {
     fails("clEnqueueTask", CL_INVALID_PROGRAM_EXECUTABLE, "built_for_another_device", unbuilt_launch);
     for (const std::string_view function : {"clEnqueueNDRangeKernel", "clGetKernelSuggestedLocalWorkSize",
                                             "clGetKernelSuggestedLocalWorkSizeKHR"}) {
-        fails(function.data(), CL_INVALID_PROGRAM_EXECUTABLE, "built_for_another_device",
-              [function](Builder& b) {
-                  Arguments arguments = unbuilt_launch(b);
-                  arguments.insert(
-                      arguments.end(),
-                      {1, nullptr, list({1}), function.starts_with("clGet") ? b.memory(8) : list({1})});
-                  return arguments;
-              });
+        fails(function, CL_INVALID_PROGRAM_EXECUTABLE, "built_for_another_device", [function](Builder& b) {
+            Arguments arguments = unbuilt_launch(b);
+            arguments.insert(arguments.end(), {1, nullptr, list({1}),
+                                               function.starts_with("clGet") ? b.memory(8) : list({1})});
+            return arguments;
+        });
     }
 }
 
