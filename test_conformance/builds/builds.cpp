@@ -14,7 +14,7 @@ void add_builds(Catalogue& catalogue) {
     };
     // Parts stand together where they share programs and launches.
     add_together({add_sources, add_options, add_building, add_linking, add_modules, add_sub_devices});
-    add_together({add_program_queries, add_binaries});
+    add_together({add_program_queries, add_binaries, add_built_in_kernels});
     add_together({add_kernel_objects, add_kernel_queries, add_sub_group_queries});
     add_together({add_argument_queries, add_native_kernels});
     add_together({add_arguments, add_argument_histories, add_lifetimes});

@@ -20,6 +20,7 @@ void add_options(Api& api);
 void add_building(Api& api);
 void add_linking(Api& api);
 void add_binaries(Api& api);
+void add_built_in_kernels(Api& api);
 void add_modules(Api& api);
 void add_program_queries(Api& api);
 void add_caches(Api& api);
