@@ -31,6 +31,8 @@ struct Situation {
     // The lowest level on a plain buffer, and on the other kinds of object that get every situation.
     Level level = Level::Smoke;
     Level level_elsewhere = Level::Full;
+    // A command that has a limit on its bytes does not get it.
+    bool is_large = false;
 };
 
 std::vector<Situation> situations_of(Geometry geometry);
@@ -67,6 +69,7 @@ struct ImageSituation {
     std::string_view name;
     std::vector<Shape> (*shapes)(Builder&, const Command&, const Kinds&);
     Level level = Level::Smoke;
+    float cost = 4;
 };
 
 std::vector<ImageSituation> image_situations(const Command& command, const images::ImageType& type);

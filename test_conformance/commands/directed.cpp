@@ -26,7 +26,7 @@ void perform(Builder& b, const Command& command, Use& use, Timing timing) {
 
 void add_situations(Api& api, const Command& command, const Kind& kind) {
     for (const Situation& situation : situations_of(command.geometry)) {
-        if (situation.name == "megabytes" && command.most_bytes != SIZE_MAX) continue;
+        if (situation.is_large && command.most_bytes != SIZE_MAX) continue;
         add_case(api, command, kind.name, situation.name, rule_of(command),
                  [&, shapes = situation.shapes](Builder& b) {
                      perform_each(b, command, shapes(b), on_kind(command, kind));

@@ -32,7 +32,7 @@ void add_on_kind(Api& api, const Command& command, const Kind& kind, const Image
     add_case(api, command, kind.name, situation.name, rule_of(command),
              [&, shapes = situation.shapes](Builder& b) { perform_on_kind(b, command, kind, shapes); })
         .at(situation.level)
-        .costs(situation.name == "mixed_shapes" ? 1 : 4);
+        .costs(situation.cost);
 }
 
 void add_copies_between_images(Api& api, const Command& command, const Kind& source) {
@@ -142,7 +142,8 @@ void add_directed_image_cases(Api& api, const Command& command) {
                 add_copies_between_images(api, command, kind);
         } else if (is_main || is_plain(kind) || kind.name == "image3d_padded_use_host_ptr" ||
                    (kind.flags & (host_cannot_read | host_cannot_write)) != 0) {
-            add_on_kind(api, command, kind, {"mixed_shapes", mixed_image_shapes});
+            add_on_kind(api, command, kind,
+                        {.name = "mixed_shapes", .shapes = mixed_image_shapes, .cost = 1});
         }
     }
     if (command.source.is_buffer() || command.target.is_buffer()) add_copies_with_buffers(api, command);

@@ -179,7 +179,7 @@ std::vector<Situation> situations_of(Geometry geometry) {
                 {"padded_pitches", with({{Padded, Padded}, {Tight, Padded}, {Padded, Tight}})},
                 {"unequal_pitches", unequally_pitched, Level::Smoke, Level::Smoke},
                 {"origins_past_pitches", origins_past_pitches, Level::Quick},
-                {"megabytes", large_rectangles, Level::Quick}};
+                {"megabytes", large_rectangles, Level::Quick, Level::Full, true}};
     }
     const auto with = [geometry](const Sizes& sizes, const Sizes& offsets) {
         return [=](Builder& b) { return ranges(b, geometry, sizes, offsets); };
@@ -193,7 +193,7 @@ std::vector<Situation> situations_of(Geometry geometry) {
          [=](Builder& b) {
              return ranges(b, geometry, large_sizes(b), {0, 3, 4096, 70001});
          },
-         Level::Quick}};
+         Level::Quick, Level::Full, true}};
     if (geometry == Geometry::Pattern) {
         found.push_back({"each_pattern_size", each_pattern_size, Level::Smoke, Level::Smoke});
         found.push_back({"nearly_uniform_patterns", nearly_uniform_patterns});
