@@ -24,14 +24,14 @@ struct Use {
 Value whole() { return list({64, size / 64, 1}); }
 Value corner() { return list({0, 0, 0}); }
 
-Value read_back(Builder& b, const Value& buffer) {
+Value read_whole_later(Builder& b, const Value& buffer) {
     Value copy = b.memory(size);
     read_later(b, b.queue(), buffer, copy, size);
     return copy;
 }
 
 const std::array<Use, 9> uses = {{
-    {"read", read_back},
+    {"read", read_whole_later},
     {"read_rect",
      [](Builder& b, const Value& buffer) {
          Value copy = b.memory(size);
@@ -59,7 +59,7 @@ const std::array<Use, 9> uses = {{
      [](Builder& b, const Value& buffer) {
          const Value other = b.call("clCreateBuffer", {b.context(), CL_MEM_READ_WRITE, size});
          b.call("clEnqueueCopyBuffer", {b.queue(), buffer, other, 0, 0, size});
-         return read_back(b, other);
+         return read_whole_later(b, other);
      }},
     {"copy_to",
      [](Builder& b, const Value& buffer) {

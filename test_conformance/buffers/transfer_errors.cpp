@@ -79,8 +79,9 @@ void add_fill(Api& api) {
     add_errors_of_range(command, "offset", "");
     add_errors_of_buffer(command, "buffer", range_reach);
 
-    // `breach` gives the offset and the size for a pattern, or nothing.
-    using Breach = std::vector<std::array<size_t, 2>> (*)(size_t pattern);
+    using Ranges = std::vector<std::array<size_t, 2>>;
+    // Gives the offsets and sizes that must be refused with a pattern of so many bytes.
+    using Breach = Ranges (*)(size_t pattern);
     const auto add = [&](const char* situation, const char* rule, const std::vector<size_t>& patterns,
                          Breach breach) {
         api.add(function, "CL_INVALID_VALUE", situation, rule, [=](Builder& b) {
@@ -93,7 +94,6 @@ void add_fill(Api& api) {
             b.expect_nothing_changed();
         });
     };
-    using Ranges = std::vector<std::array<size_t, 2>>;
     const Breach whole_patterns = [](size_t bytes) { return Ranges{{0, bytes}, {bytes, 2 * bytes}}; };
     const std::vector<size_t> legal = {2, 4, 8, 16, 32, 64, 128};
     add("pattern_no_power_of_two", "the size of a pattern is a power of two",

@@ -335,8 +335,10 @@ void add_image_errors(Api& api, const Command& command) {
     Described described = api.function(command.function);
     for (const Role& role : roles) {
         const Operand& operand = command.*role.operand;
-        if (operand.is_image()) described.without(role.parameter(command, "image"));
-        if (operand.is_image()) add_errors_of_image(errors, command, role);
+        if (operand.is_image()) {
+            described.without(role.parameter(command, "image"));
+            add_errors_of_image(errors, command, role);
+        }
         if (operand.is_buffer()) add_errors_of_buffer(errors, role);
         if (operand.place == Operand::Place::Host) add_errors_of_host_memory(errors, role);
     }

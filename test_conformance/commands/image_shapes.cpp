@@ -12,7 +12,6 @@ using images::Encoding;
 using images::ImageFormat;
 using Formats = std::vector<const ImageFormat*>;
 using Shapes = std::vector<Shape>;
-using Sizes = std::vector<size_t>;
 
 // A code whose value a float holds so nearly that no way of rounding gives another code.
 uint32_t representable_code(Builder& b, const images::Channel& channel) {

@@ -9,7 +9,7 @@ using objects::complete;
 using objects::wait_for;
 
 // Keeps a queue busy for a while, for where no user event may be open. Gives the event of that work.
-Value keep_busy(Builder& b, const Value& queue, const Values& waits) {
+Value long_fill(Builder& b, const Value& queue, const Values& waits) {
     const size_t size = by_level<size_t>(b.level, 1 << 18, 1 << 20, 1 << 20);
     const Value buffer = b.call("clCreateBuffer", {b.context(), CL_MEM_READ_WRITE, size});
     return b.enqueue("clEnqueueFillBuffer", {queue, buffer, list("cl_uint", {1}), 4, 0, size}, waits);
@@ -77,7 +77,7 @@ void block(Builder& b, const Command& command, bool by_list) {
     Scene scene(b);
     Use use = prepare_typical(b, scene, command, kind_for(command, "buffer"));
     const Value earlier_queue = by_list ? b.new_queue() : b.queue();
-    const Value busy = keep_busy(b, earlier_queue, {});
+    const Value busy = long_fill(b, earlier_queue, {});
     const Value earlier =
         overwrite(b, use.source.is_usable() ? use.source : use.target, earlier_queue, {busy});
     b.call("clFlush", {earlier_queue});
@@ -90,8 +90,8 @@ void block(Builder& b, const Command& command, bool by_list) {
 void finish_after_flush(Builder& b) {
     Scene scene(b);
     const Object buffer = scene.buffer("the buffer", kind_named("buffer"), typical_bytes);
-    Value busy = keep_busy(b, b.queue(), {});
-    for (int more = 0; more < 3; ++more) busy = keep_busy(b, b.queue(), {busy});
+    Value busy = long_fill(b, b.queue(), {});
+    for (int more = 0; more < 3; ++more) busy = long_fill(b, b.queue(), {busy});
     const View view = read_back(b, buffer, b.queue());
     b.call("clFlush", {b.queue()});
     b.call("clFinish", {b.queue()});
@@ -105,7 +105,7 @@ void release_early(Builder& b, const Command& command, const Kind& kind, bool re
     Use use = prepare_typical(b, scene, command, kind);
     const Value queue = b.new_queue();
     const Value gate = b.user_event();
-    const Value busy = keep_busy(b, queue, {gate});
+    const Value busy = long_fill(b, queue, {gate});
     enqueue(b, command, use, {queue, {busy}});
     std::optional<View> result;
     if (reads_target && use.target.is_usable()) result = read_back(b, use.target, b.queue(), {use.event});

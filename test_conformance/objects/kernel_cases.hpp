@@ -2,7 +2,7 @@
 
 #include "test_conformance/objects/objects.hpp"
 
-// What the suites share whose host cases judge built-ins: `pipes`, `device_enqueue` and `clocks`.
+// What the suites share whose host cases judge kernels, such as `pipes`, `device_enqueue` and `clocks`.
 namespace clcheck::objects {
 
 // Host cases whose function is a built-in. They may share a pack, and so its programs.
