@@ -295,7 +295,8 @@ void add_creation_errors(Api& api) {
         const Refusals refusals(api, function);
         add_flags(refusals);
         add_formats(refusals);
-        // Drivers serve clCreateImageWithProperties and clCreateImage with one body.
+        // Drivers serve clCreateImageWithProperties and clCreateImage with one body, so the former gets 3D
+        // images only.
         for (const ImageType* type :
              types_made_by(function == "clCreateImageWithProperties" ? "clCreateImage3D" : function)) {
             add_sizes(refusals, *type);

@@ -16,9 +16,8 @@ using Components = std::vector<uint32_t>;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-bool is_integer(const Channel& channel) {
-    return channel.encoding == Encoding::Signed || channel.encoding == Encoding::Unsigned;
-}
+bool has_limits(const Channel& channel) { return channel.encoding != Encoding::Floating; }
+bool takes_floats(const Channel& channel) { return !channel.is_integer(); }
 
 Components with_both_signs(const std::vector<float>& values) {
     Components components;
@@ -30,8 +29,7 @@ Components with_both_signs(const std::vector<float>& values) {
 
 // Past the range, and past that of each integer through which a driver may pass the scaled value.
 Components out_of_range(Builder& b, const Channel& channel) {
-    if (channel.encoding == Encoding::Floating) return {};
-    if (!is_integer(channel)) {
+    if (takes_floats(channel)) {
         return with_both_signs({1.01F, 1.5F, 2, 257, 1e5F, 1e6F, 3e9F, 1e15F, 1e20F,
                                 std::numeric_limits<float>::max(),
                                 std::ldexp(1.25F, b.random.between(0, 126))});
@@ -44,16 +42,13 @@ Components out_of_range(Builder& b, const Channel& channel) {
     return components;
 }
 
-Components infinities(Builder&, const Channel& channel) {
-    return is_integer(channel) ? Components{} : with_both_signs({infinity});
-}
+Components infinities(Builder&, const Channel&) { return with_both_signs({infinity}); }
 
-Components nans(Builder&, const Channel& channel) {
-    return is_integer(channel) ? Components{} : with_both_signs({std::numeric_limits<float>::quiet_NaN()});
+Components nans(Builder&, const Channel&) {
+    return with_both_signs({std::numeric_limits<float>::quiet_NaN()});
 }
 
 Components between_codes(Builder& b, const Channel& channel) {
-    if (is_integer(channel)) return {};
     std::vector<float> values = {1e-40F, 1e-7F, 3e-5F};
     if (channel.encoding == Encoding::Floating) values.insert(values.end(), {65504, 65519, 65520, 1e6F});
     for (int each = 0; each < by_level(b.level, 4, 8, 100); ++each)
@@ -63,6 +58,7 @@ Components between_codes(Builder& b, const Channel& channel) {
 
 struct Family {
     const char* name;
+    bool (*applies_to)(const Channel&);
     Components (*components)(Builder&, const Channel&);
     const char* rule;
     const char* doubt;
@@ -70,10 +66,11 @@ struct Family {
 
 constexpr const char* no_precision = "the conversion of a fill's colour has no stated precision";
 constexpr std::array<Family, 4> families = {
-    {{"saturates", out_of_range, "a colour outside a channel's range gives the nearest code", ""},
-     {"infinite", infinities, "an infinite colour gives the nearest code", ""},
-     {"not_a_number", nans, "a NaN is stored as a write of a kernel stores it", no_precision},
-     {"rounds", between_codes, "a colour is rounded as a write of a kernel rounds it", no_precision}}};
+    {{"saturates", has_limits, out_of_range, "a colour outside a channel's range gives the nearest code", ""},
+     {"infinite", takes_floats, infinities, "an infinite colour gives the nearest code", ""},
+     {"not_a_number", takes_floats, nans, "a NaN is stored as a write of a kernel stores it", no_precision},
+     {"rounds", takes_floats, between_codes, "a colour is rounded as a write of a kernel rounds it",
+      no_precision}}};
 
 std::string words_for(const ImageFormat& format, uint32_t component) {
     if (format.colour_type() == Type::Float) return text("{}", std::bit_cast<float>(component));
@@ -130,10 +127,8 @@ void add_fill_colours(Api& api) {
     for (const ImageFormat& first : images::all_formats()) {
         if (std::ranges::count(done, first.type) > 0) continue;
         done.push_back(first.type);
-        const Channel& channel = first.channels.front();
         for (const Family& family : families) {
-            const bool is_for_range = family.components == out_of_range;
-            if (is_for_range ? channel.encoding == Encoding::Floating : is_integer(channel)) continue;
+            if (!family.applies_to(first.channels.front())) continue;
             api.add("clEnqueueFillImage", "image2d", text("{}_{}", family.name, first.type_name), family.rule,
                     [&family, type = first.type](Builder& b) {
                         images::need_images(b);
