@@ -62,7 +62,7 @@ Image sample_image(Builder& b, const Target& target) {
     return random_image(*target.type, *target.format, extent, Texels::Tame, b.random);
 }
 
-// `run` gets the sampler's place in the list, and gives the kernel and its arguments after the image.
+// `run` gets the sampler's place in the list, and gives the kernel and its one argument after the image.
 void check_each_sampler(Builder& b, const Target& target,
                         const std::function<Values(size_t, const Sampler&)>& run) {
     need_target(b, target, CL_MEM_READ_ONLY);

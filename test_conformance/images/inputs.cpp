@@ -200,6 +200,9 @@ Image random_image(const ImageType& type, const ImageFormat& format, const Exten
     return image;
 }
 
+// The least width that an embedded device must have, or as many rows of 128 as it must have layers.
+size_t most_texels_of(const ImageType& type) { return type.axes() == 1 ? 2048 : 16384; }
+
 Extent extent_for(const ImageType& type, size_t texels) {
     constexpr size_t width = 128;
     if (type.axes() == 1) return {texels, 1, 1};
@@ -208,8 +211,7 @@ Extent extent_for(const ImageType& type, size_t texels) {
 }
 
 std::vector<Image> images_of_all_codes(const ImageType& type, const ImageFormat& format, Random& random) {
-    // The least width that an embedded device must have, and as many rows of 128 as it must have layers.
-    const size_t most_texels = type.axes() == 1 ? 2048 : 16384;
+    const size_t most_texels = most_texels_of(type);
     const size_t sharers = sharers_of_codes(format);
     const unsigned bits = std::ranges::max(format.channels, {}, &Channel::bits).bits;
     const size_t count = bits == 32 ? 512 : (size_t{1} << bits) / sharers;

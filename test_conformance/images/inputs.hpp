@@ -12,6 +12,8 @@ std::vector<Extent> small_extents(const ImageType& type, Level level, Random& ra
 enum class Texels : uint8_t { Any, Tame };
 Image random_image(const ImageType& type, const ImageFormat& format, const Extent& extent, Texels texels,
                    Random& random);
+// So many fit into an image of `extent_for` on every device.
+size_t most_texels_of(const ImageType& type);
 // An extent with room for so many texels.
 Extent extent_for(const ImageType& type, size_t texels);
 // Their channels hold every code, or the special and some random ones where a channel has 32 bits.

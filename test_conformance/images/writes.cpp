@@ -1,7 +1,6 @@
 // write_image, and images that one kernel reads and writes.
 #include <algorithm>
 
-#include "harness/base/text.hpp"
 #include "test_conformance/images/parts.hpp"
 
 namespace clcheck::images {
@@ -68,7 +67,7 @@ Image background(Builder& b, const Target& target, const Extent& extent) {
 }
 
 void check_steps(Builder& b, const Target& target, size_t most_steps) {
-    const size_t most_texels = target.type->axes() == 1 ? 2048 : 16384;
+    const size_t most_texels = most_texels_of(*target.type);
     const std::vector<Colour> all = colours_at_steps(*target.format, target.colour, most_steps, b.random);
     for (size_t first = 0; first < all.size(); first += most_texels) {
         b.scenario([&] {
