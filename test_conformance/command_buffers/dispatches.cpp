@@ -100,9 +100,7 @@ class Survey {
              fields_ == 0 ? Value() : list({CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, fields_, 0})});
         arguments.insert(arguments.end(),
                          {0, nullptr, nullptr, fields_ == 0 ? Value() : address_of(dispatch.handle)});
-        const bool overwrote = std::exchange(b_.overwrites_arguments, true);
-        b_.call("clCommandNDRangeKernelKHR", arguments);
-        b_.overwrites_arguments = overwrote;
+        call_and_overwrite(b_, "clCommandNDRangeKernelKHR", arguments);
         dispatches.push_back(last_recorded_ = dispatch);
     }
 

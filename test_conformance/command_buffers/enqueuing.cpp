@@ -252,8 +252,11 @@ void add_company(Api& api) {
                 const size_t first = b.random.below(3);
                 const Use use{typical_shape(b, command.geometry), r.buffers[first],
                               r.buffers[(first + 1) % 3]};
-                if (step % 4 == 3) start(b, command, use);
-                if (step % 4 != 3) recordings[step % 2].add(command, use);
+                if (step % 4 == 3) {
+                    start(b, command, use);
+                } else {
+                    recordings[step % 2].add(command, use);
+                }
                 if (step == 5) r.recording.enqueue({}, false);
             }
             r.scene.check();
@@ -286,9 +289,7 @@ void add_lifetimes(Api& api) {
                 "a command buffer that is deleted gives up the objects of its commands",
                 [has_run](Builder& b) {
                     Rotation r(b, Filling::Copies, 0);
-                    const Callback callback = b.callback();
-                    b.call("clSetMemObjectDestructorCallback",
-                           {r.buffers[0].handle, Callback::function(), callback.data});
+                    const Callback callback = watch(b, r.buffers[0].handle);
                     r.scene.release_objects();
                     Values events;
                     if (has_run) events = {r.recording.enqueue()};

@@ -50,6 +50,19 @@ void add_errors_of_sync_points(Described& described, Level level) {
         .at(level);
 }
 
+Value foreign_operand(Builder& b, bool is_image) {
+    const Value own = b.context();
+    const Value queue = b.queue();
+    b.use_own_context(b.other_context());
+    Value made =
+        is_image
+            ? create_image(b, {&images::image_type(CL_MEM_OBJECT_IMAGE2D), &plain_format(), {16, 16, 1}}, 0)
+            : b.buffer(4096);
+    b.use_own_context(own);
+    b.use_queue(queue);
+    return made;
+}
+
 // Those that it shares with its clEnqueue function.
 void add_errors_of_operands(Described& described, const Function& function, const Command& command) {
     const Value far = triple({0, 1000, 0});
@@ -57,21 +70,7 @@ void add_errors_of_operands(Described& described, const Function& function, cons
         if (type == "cl_mem") {
             const bool is_image = name.ends_with("image");
             described.fails(CL_INVALID_CONTEXT, text("foreign_{}", name),
-                            {name, [is_image](Builder& b) {
-                                 const Value own = b.context();
-                                 const Value queue = b.queue();
-                                 b.use_own_context(b.other_context());
-                                 Value made = is_image
-                                                  ? create_image(b,
-                                                                 {&images::image_type(CL_MEM_OBJECT_IMAGE2D),
-                                                                  &plain_format(),
-                                                                  {16, 16, 1}},
-                                                                 0)
-                                                  : b.buffer(4096);
-                                 b.use_own_context(own);
-                                 b.use_queue(queue);
-                                 return made;
-                             }});
+                            {name, [is_image](Builder& b) { return foreign_operand(b, is_image); }});
         }
         if (name.ends_with("origin"))
             described.fails(CL_INVALID_VALUE, text("{}_outside", name), {name, far});
@@ -88,7 +87,9 @@ void add_errors_of_operands(Described& described, const Function& function, cons
     if (command.function == "clEnqueueCopyImage")
         described.fails(CL_MEM_COPY_OVERLAP, "within_one_image",
                         {same_as("dst_image", "src_image"), same_as("dst_origin", "src_origin")});
-    if (command.function != "clEnqueueNDRangeKernel") return;
+}
+
+void add_errors_of_launch(Described& described) {
     described.fails(CL_INVALID_WORK_DIMENSION, "no_dimensions", {"work_dim", 0})
         .at(Level::Full)
         .fails(CL_INVALID_CONTEXT, "foreign_command_buffer",
@@ -139,6 +140,7 @@ void add_errors_of_recording(Api& api, const Command& command) {
                 }});
     add_errors_of_sync_points(described, level_of_errors(function));
     add_errors_of_operands(described, function, command);
+    if (is_launch) add_errors_of_launch(described);
 
     if (command.geometry == Geometry::None) return;
     api.add(function.name, "command_buffer", "usable_after_a_refusal",

@@ -43,6 +43,13 @@ Value use_suitable_queue(Builder& b) {
     return b.queue();
 }
 
+Value call_and_overwrite(Builder& b, std::string_view function, Values arguments) {
+    const bool overwrote = std::exchange(b.overwrites_arguments, true);
+    Value result = b.call(function, std::move(arguments));
+    b.overwrites_arguments = overwrote;
+    return result;
+}
+
 const Command& recordable(std::string_view function) {
     for (const auto* described : {&buffer_commands(), &image_commands()}) {
         const auto found = std::ranges::find(*described, function, &Command::function);
@@ -70,11 +77,9 @@ Values recording_arguments(const Value& command_buffer, const Command& command, 
 }
 
 Recording::Recording(Builder& b, Value queue, cl_bitfield flags) : b_(b), queue_(std::move(queue)) {
-    const bool overwrote = std::exchange(b.overwrites_arguments, true);
-    handle =
-        b.call("clCreateCommandBufferKHR",
-               {1, list({queue_}), flags == 0 ? Value() : list({CL_COMMAND_BUFFER_FLAGS_KHR, flags, 0})});
-    b.overwrites_arguments = overwrote;
+    handle = call_and_overwrite(
+        b, "clCreateCommandBufferKHR",
+        {1, list({queue_}), flags == 0 ? Value() : list({CL_COMMAND_BUFFER_FLAGS_KHR, flags, 0})});
 }
 
 Value Recording::add(const Command& command, Use use, const Values& waits, bool wants_sync_point) {
@@ -82,9 +87,7 @@ Value Recording::add(const Command& command, Use use, const Values& waits, bool 
     Values arguments = recording_arguments(handle, command, use);
     arguments.insert(arguments.end(), {waits.size(), waits.empty() ? Value() : list(waits),
                                        wants_sync_point ? address_of(point) : Value()});
-    const bool overwrote = std::exchange(b_.overwrites_arguments, true);
-    b_.call(recorder_of(command), arguments);
-    b_.overwrites_arguments = overwrote;
+    call_and_overwrite(b_, recorder_of(command), arguments);
     recorded_.emplace_back(&command, std::move(use));
     return point;
 }
@@ -97,11 +100,10 @@ void Recording::finalize() { b_.call("clFinalizeCommandBufferKHR", {handle}); }
 
 Value Recording::enqueue(const Values& waits, bool wants_event, const Value& substitute) {
     Value event = wants_event ? b_.variable("cl_event") : Value();
-    const bool overwrote = std::exchange(b_.overwrites_arguments, true);
-    b_.call("clEnqueueCommandBufferKHR",
-            {substitute.is_null() ? 0 : 1, substitute.is_null() ? Value() : list({substitute}), handle,
-             waits.size(), waits.empty() ? Value() : list(waits), wants_event ? address_of(event) : Value()});
-    b_.overwrites_arguments = overwrote;
+    call_and_overwrite(
+        b_, "clEnqueueCommandBufferKHR",
+        {substitute.is_null() ? 0 : 1, substitute.is_null() ? Value() : list({substitute}), handle,
+         waits.size(), waits.empty() ? Value() : list(waits), wants_event ? address_of(event) : Value()});
     for (const auto& [command, use] : recorded_) {
         if (command->effect) command->effect(use);
     }

@@ -25,6 +25,8 @@ bool allows_simultaneous_use(const Builder& b);
 Value suitable_queue(Builder& b, cl_command_queue_properties properties = 0, const Value& in_context = {});
 // Gives the builder such a queue, in order.
 Value use_suitable_queue(Builder& b);
+// As Builder::call, and then overwrites the lists and data that the call must have captured.
+Value call_and_overwrite(Builder& b, std::string_view function, Values arguments);
 
 // The descriptions of the commands that can be recorded, and the one of that clEnqueue function.
 std::vector<const Command*> recordable_commands();
