@@ -56,21 +56,21 @@ void check_local_arguments(Builder& b, const std::string& name, uint32_t arrays)
 }
 
 void add_flags(BuiltinCases& cases) {
-    for (const auto& [name, rule] :
-         {std::pair{"no_wait", "the child of each work-item runs once"},
-          std::pair{"wait_kernel", "the child sees all that its parent wrote"},
-          std::pair{"wait_work_group", "the child sees all that the work-group which enqueued it wrote"}}) {
-        cases.add(builtin, "flags", name, rule, [name = std::string(name)](Builder& b) {
+    // A staged copy goes by way of the second half of `out`. Without that, each work-item enqueues a child.
+    const auto add = [&](const char* name, const char* rule, bool is_staged) {
+        cases.add(builtin, "flags", name, rule, [=](Builder& b) {
             const Value kernel = parent_with_queue(b, "blocks", name);
             const size_t size = group_size_up_to(b, 8);
             const Words in = random_words(b, 6 * size);
-            const bool is_staged = name != "no_wait";
             Words due = in;
             if (is_staged) due.insert(due.end(), in.begin(), in.end());
             Family{.kernel = kernel, .in = in, .groups = 6, .group_size = size, .is_large = !is_staged}
                 .expect(b, due, "what the children copied");
         });
-    }
+    };
+    add("no_wait", "the child of each work-item runs once", false);
+    add("wait_kernel", "the child sees all that its parent wrote", true);
+    add("wait_work_group", "the child sees all that the work-group which enqueued it wrote", true);
 }
 
 void add_kinds(BuiltinCases& cases) {

@@ -121,8 +121,7 @@ void add_lifetimes(Api& api) {
     api.add("clSetMemObjectDestructorCallback", "pipe", "after_last_release",
             "the callback is called when the pipe's last reference is gone", [](Builder& b) {
                 const Value pipe = new_pipe(b, 4, 4);
-                const Callback callback = b.callback();
-                b.call("clSetMemObjectDestructorCallback", {pipe, Callback::function(), callback.data});
+                const Callback callback = watch(b, pipe);
                 b.call("clRetainMemObject", {pipe});
                 b.release(pipe);
                 b.expect_to_stay(callback.calls() == 0, "the number of calls while a reference is left");

@@ -2,6 +2,7 @@
 #include "test_conformance/pipes/pipes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/catalogue/procedure.hpp"
 #include "test_conformance/suites.hpp"
