@@ -11,7 +11,6 @@ namespace {
 
 // A cut below this is a node of a binary tree over the acts' numbers, and takes out all that lie under it.
 constexpr uint32_t first_simplification = 1 << 16;
-constexpr size_t most_families = 8;
 
 using Simplification = std::function<void(Builder&, Play&)>;
 
@@ -57,7 +56,8 @@ void use_one_queue(Builder& /*b*/, Play& play) {
     for (Script& script : play.scripts) {
         for (Act& act : script.acts) {
             // The other queue may take no command buffers.
-            if (std::exchange(act.queue, script.acts.front().queue) != act.queue) act.traits.erase(Recorded);
+            if (act.queue != script.acts.front().queue) act.traits.erase(Recorded);
+            act.queue = script.acts.front().queue;
         }
     }
 }

@@ -238,6 +238,7 @@ class Performer {
     void run(const Act& act, Replayable& what) {
         Timeline::Sent command = order(act, what.accesses, what.queue);
         command.event = what.recording.enqueue(command.waits);
+        // A replay needs the event of the run before.
         Act keeping_event = act;
         keeping_event.traits.erase(DropsEvent);
         follow_up(keeping_event, what.accesses, command);

@@ -5,6 +5,9 @@
 // Where plays come from, and how they are made smaller.
 namespace clcheck::sequences {
 
+// Of a script as it is drawn.
+inline constexpr size_t most_families = 8;
+
 struct Playbill {
     std::string id;
     Level level = Level::Quick;

@@ -114,7 +114,7 @@ class Author {
     }
 
     void draw_families() {
-        const size_t count = theme_.has_threads ? 8 : 3 + random_.below(3);
+        const size_t count = theme_.has_threads ? most_families : 3 + random_.below(3);
         // A long command gives a short one time to overtake it.
         const bool is_large = theme_.most_acts <= 128 && random_.one_in(6);
         const images::ImageFormat* format = random_.one_in(2) ? &format_of_kernels() : nullptr;
@@ -176,12 +176,14 @@ class Author {
         orders_ = {Order::Event};
         for (size_t each = 1; each < order_names.size(); ++each) {
             const auto order = static_cast<Order>(each);
-            // Another thread may block or release while a user event is open.
             const bool is_barred = order >= Order::Relay && theme_.is_one_batch;
-            if (random_.one_in(3) && !is_barred && !(order == Order::Relay && theme_.has_threads))
-                orders_.push_back(order);
+            if (random_.one_in(3) && !is_barred) orders_.push_back(order);
         }
-        if (theme_.has_threads) rarities_.erase(Gated);
+        if (theme_.has_threads) {
+            // Another thread may block or release while a user event is open.
+            std::erase(orders_, Order::Relay);
+            rarities_.erase(Gated);
+        }
         if (!theme_.is_one_batch) return;
         for (const Trait trait : {Blocking, Flushed, OpensGates}) rarities_.erase(trait);
     }

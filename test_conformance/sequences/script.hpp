@@ -59,7 +59,8 @@ struct Member {
     bool operator==(const Member&) const = default;
 };
 
-// What makes a command wait for those that it conflicts with, where its queue does not.
+// What makes a command wait for those that it conflicts with, where its queue does not. Keep the order:
+// Finish and those after it make the host wait, and Relay may.
 enum class Order : uint8_t { Event, Marker, Barrier, ListedBarrier, Relay, Finish, Wait, Callback };
 inline constexpr std::array<std::string_view, 8> order_names = {"events",
                                                                 "markers",

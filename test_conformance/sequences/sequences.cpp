@@ -1,4 +1,3 @@
-#include "harness/base/text.hpp"
 #include "test_conformance/sequences/plays.hpp"
 #include "test_conformance/suites.hpp"
 

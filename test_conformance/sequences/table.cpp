@@ -1,5 +1,4 @@
 // Every writer with every reader, under each way of ordering them and on each kind of object.
-#include "harness/base/text.hpp"
 #include "test_conformance/sequences/operands.hpp"
 #include "test_conformance/sequences/plays.hpp"
 
