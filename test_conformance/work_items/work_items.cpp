@@ -7,10 +7,17 @@ namespace {
 
 using Dimensions = std::array<uint32_t, 3>;
 
-// Those that no launch has are variants of their own, so that they hide nothing.
-Dimensions dimensions_of(std::string_view variant) {
-    return variant.ends_with("out_of_range") ? Dimensions{3, 64, 0xffffffff} : Dimensions{0, 1, 2};
-}
+struct Variant {
+    const char* name;
+    Shapes shapes;
+    Level level = Level::Quick;
+    // The dimension is a constant, and does not come from a buffer.
+    bool is_literal = false;
+    // Dimensions that no launch has are variants of their own, so that they hide nothing.
+    bool is_out_of_range = false;
+    bool is_non_uniform = false;
+    bool is_driver_sized = false;
+};
 
 // One work-item along one dimension. As it stands, it is what a dimension out of range gives.
 struct Axis {
@@ -115,17 +122,17 @@ void fill(const Query& query, size_t calls, Dimensions dimensions, Stage& stage)
     });
 }
 
-Script script_of(const Query& query, std::string_view variant, const Capabilities& device) {
-    const Dimensions dimensions = dimensions_of(variant);
+Script script_of(const Query& query, const Variant& variant, const Capabilities& device) {
+    const Dimensions dimensions =
+        variant.is_out_of_range ? Dimensions{3, 64, 0xffffffff} : Dimensions{0, 1, 2};
     const size_t calls = query.takes_dimension ? dimensions.size() : 1;
     std::string statements;
     for (size_t call = 0; call < calls; ++call) {
-        const std::string value =
-            filled(variant == "driver_sized" ? query.for_any_groups : "$call",
-                   {{"$call", text("{}({})", query.name, query.takes_dimension ? "$d" : "")},
-                    {"$size", device.language >= 200 ? "get_enqueued_local_size($d)" : "get_local_size($d)"},
-                    {"$d", variant.starts_with("literal") ? text("{}u", dimensions[call])
-                                                          : text("given[{}]", 6 + call)}});
+        const std::string value = filled(
+            variant.is_driver_sized ? query.for_any_groups : "$call",
+            {{"$call", text("{}({})", query.name, query.takes_dimension ? "$d" : "")},
+             {"$size", device.language >= 200 ? "get_enqueued_local_size($d)" : "get_local_size($d)"},
+             {"$d", variant.is_literal ? text("{}u", dimensions[call]) : text("given[{}]", 6 + call)}});
         // The shift shows a compiler that takes the result for small.
         statements +=
             text("    {{ const size_t r = {}; words[{}] = r; words[{}] = r >> 16 ^ r >> 24 >> 24; }}\n",
@@ -170,24 +177,24 @@ std::vector<Shape> driver_sized_shapes(const Limits& /*limits*/) {
     return {{{1031}, {}}, {{12, 7, 5}, {}, {3, 2, 1}}};
 }
 
-std::string missing_non_uniform_groups(const Capabilities& device) {
-    return device.non_uniform_groups ? "" : "needs non-uniform work-groups";
+std::vector<Shape> volume_shapes(const Limits& limits) {
+    return {from({1, 2, 3}, limits.grid({2, 3, 2}, {2, 2, 3}))};
 }
 
-std::string missing_for(std::string_view variant, const Capabilities& device) {
+std::string missing_for(const Variant& variant, const Capabilities& device) {
     // Its built-in variables are vectors of three, so no module can ask the driver about a fourth.
-    if (variant.ends_with("out_of_range") && device.route == "spir-v")
+    if (variant.is_out_of_range && device.route == "spir-v")
         return "SPIR-V has three dimensions, so the offline compiler would answer for the others";
-    return variant == "non_uniform" ? missing_non_uniform_groups(device) : "";
+    return variant.is_non_uniform && !device.non_uniform_groups ? "needs non-uniform work-groups" : "";
 }
 
-void add_queries(Catalogue& catalogue, std::string_view variant, Shapes shapes) {
-    Team team{std::move(shapes)};
+void add_queries(Catalogue& catalogue, const Variant& variant) {
+    Team team{variant.shapes};
     for (const Query& query : queries) {
-        if ((variant == "literal" || variant.ends_with("out_of_range")) && !query.takes_dimension) continue;
+        if ((variant.is_literal || variant.is_out_of_range) && !query.takes_dimension) continue;
         team.pieces.push_back(
-            {case_id("work_items", query.name, query.takes_dimension ? "uint" : "void", variant),
-             variant == "buffer" ? Level::Smoke : Level::Quick, 2,
+            {case_id("work_items", query.name, query.takes_dimension ? "uint" : "void", variant.name),
+             variant.level, 2,
              topic({query.name}, "work-item-functions", text("{} gives {}", query.name, query.gives)),
              Type::UInt,
              [&query, variant](const Context& context) { return script_of(query, variant, context.device); },
@@ -221,9 +228,9 @@ constexpr std::array<SubGroupQuery, 6> sub_group_queries = {{
 }};
 
 // A result stands where the two ids lead, so each pair of them must occur just once.
-void add_sub_group_queries(Catalogue& catalogue, std::string_view variant, Shapes shapes) {
-    const bool is_uniform = variant != "non_uniform";
-    Team team{std::move(shapes), true};
+void add_sub_group_queries(Catalogue& catalogue, const Variant& variant) {
+    const bool is_uniform = !variant.is_non_uniform;
+    Team team{variant.shapes, true};
     for (const SubGroupQuery& query :
          std::span(sub_group_queries).first(is_uniform ? sub_group_queries.size() : 1)) {
         const auto fill = [&query](Stage& stage) {
@@ -244,39 +251,46 @@ void add_sub_group_queries(Catalogue& catalogue, std::string_view variant, Shape
                           fill};
         };
         team.pieces.push_back(
-            {case_id("work_items", query.name, "void", variant),
-             variant == "buffer" ? Level::Smoke : Level::Quick, 1,
+            {case_id("work_items", query.name, "void", variant.name), variant.level, 1,
              topic({query.name}, "work-item-functions",
                    "a group's sub-groups are numbered from 0, and all but the last have one size"),
-             Type::UInt, write, is_uniform ? nullptr : missing_non_uniform_groups});
+             Type::UInt, write,
+             [variant](const Capabilities& device) { return missing_for(variant, device); }});
     }
     add_team(catalogue, std::move(team));
+}
+
+std::vector<Shape> sub_group_lines(const Limits& limits) {
+    return {limits.grid({2}, {1}), limits.grid({3}, {37}), limits.grid({2}, {256})};
+}
+
+std::vector<Shape> sub_group_grids(const Limits& limits) {
+    return {limits.grid({2, 2}, {32, 2}), limits.grid({2, 1}, {19, 3}), limits.grid({1, 2, 2}, {2, 5, 3})};
+}
+
+std::vector<Shape> non_uniform_line(const Limits& limits) {
+    Shape shape = limits.grid({3}, {70});
+    shape.global[0] -= shape.local[0] * 5 / 7;
+    return {shape};
 }
 
 }  // namespace
 
 void add_work_items(Catalogue& catalogue) {
-    add_queries(catalogue, "buffer", even_shapes);
-    add_queries(catalogue, "literal", even_shapes);
-    for (const char* variant : {"out_of_range", "literal_out_of_range"})
-        add_queries(catalogue, variant, [](const Limits& limits) {
-            return std::vector{from({1, 2, 3}, limits.grid({2, 3, 2}, {2, 2, 3}))};
-        });
-    add_queries(catalogue, "far", far_shapes);
-    add_queries(catalogue, "non_uniform", non_uniform_shapes);
-    add_queries(catalogue, "driver_sized", driver_sized_shapes);
-    add_sub_group_queries(catalogue, "buffer", [](const Limits& limits) {
-        return std::vector{limits.grid({2}, {1}), limits.grid({3}, {37}), limits.grid({2}, {256})};
-    });
-    add_sub_group_queries(catalogue, "grid", [](const Limits& limits) {
-        return std::vector{limits.grid({2, 2}, {32, 2}), limits.grid({2, 1}, {19, 3}),
-                           limits.grid({1, 2, 2}, {2, 5, 3})};
-    });
-    add_sub_group_queries(catalogue, "non_uniform", [](const Limits& limits) {
-        Shape shape = limits.grid({3}, {70});
-        shape.global[0] -= shape.local[0] * 5 / 7;
-        return std::vector{shape};
-    });
+    add_queries(catalogue, {"buffer", even_shapes, Level::Smoke});
+    add_queries(catalogue, {.name = "literal", .shapes = even_shapes, .is_literal = true});
+    add_queries(catalogue, {.name = "out_of_range", .shapes = volume_shapes, .is_out_of_range = true});
+    add_queries(catalogue, {.name = "literal_out_of_range",
+                            .shapes = volume_shapes,
+                            .is_literal = true,
+                            .is_out_of_range = true});
+    add_queries(catalogue, {"far", far_shapes});
+    add_queries(catalogue, {.name = "non_uniform", .shapes = non_uniform_shapes, .is_non_uniform = true});
+    add_queries(catalogue, {.name = "driver_sized", .shapes = driver_sized_shapes, .is_driver_sized = true});
+    add_sub_group_queries(catalogue, {"buffer", sub_group_lines, Level::Smoke});
+    add_sub_group_queries(catalogue, {"grid", sub_group_grids});
+    add_sub_group_queries(catalogue,
+                          {.name = "non_uniform", .shapes = non_uniform_line, .is_non_uniform = true});
 }
 
 }  // namespace clcheck
