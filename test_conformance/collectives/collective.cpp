@@ -7,6 +7,8 @@
 namespace clcheck {
 namespace {
 
+enum class Span : uint8_t { Reduce, ScanInclusive, ScanExclusive };
+
 constexpr const char* code = R"(
 const uint first = $place - $member;
 const $T x = ((global const $T*)$in0)[$place], x0 = ((global const $T*)$in0)[first];
@@ -177,9 +179,9 @@ const std::vector<Operation>& operations() {
              return is_floating(x.type) ? Scalar::from_real(x.type, x.real() + y.real())
                                         : whole(x.type, x.bits + y.bits);
          },
-         draw_terms},
-        {"min", true, highest, [](Scalar x, Scalar y) { return is_less(y, x) ? y : x; }, draw_any},
-        {"max", true, lowest, [](Scalar x, Scalar y) { return is_less(x, y) ? y : x; }, draw_any},
+         draw_terms, true},
+        {"min", true, highest, [](Scalar x, Scalar y) { return is_less(y, x) ? y : x; }, draw_any, true},
+        {"max", true, lowest, [](Scalar x, Scalar y) { return is_less(x, y) ? y : x; }, draw_any, true},
         {"mul", true, one,
          [](Scalar x, Scalar y) {
              return is_floating(x.type) ? Scalar::from_real(x.type, x.real() * y.real())
@@ -260,7 +262,7 @@ void add_pieces(Team& team, const Section& section, const Collective& given, con
             const bool has_argument = given.call != "$f()";
             team.pieces.push_back(
                 {case_id(section.suite, given.name, has_argument ? type.name() : "void", variant), level,
-                 given.call.size() > 100 ? 8.0F : 3.0F, about, element, write,
+                 given.cost, about, element, write,
                  [lacks = section.lacks, type](const Capabilities& device) { return lacks(type, device); }});
         }
     }

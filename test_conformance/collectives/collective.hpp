@@ -41,6 +41,8 @@ struct Collective {
     std::string family{};
     // Some members may stay out of the call.
     bool is_partial = false;
+    // As Piece::cost.
+    float cost = 3;
 };
 
 // What a group of collectives has in common.
@@ -57,8 +59,6 @@ Allowed truth(bool holds);
 void draw_any(Members& members, Random& random);
 void draw_predicates(Members& members, Random& random);
 
-enum class Span : uint8_t { Reduce, ScanInclusive, ScanExclusive };
-
 // An associative operation, with values for which every order of applying it gives one result.
 struct Operation {
     std::string name;
@@ -66,13 +66,14 @@ struct Operation {
     Scalar (*identity)(Type);
     Scalar (*combine)(Scalar, Scalar);
     void (*draw)(Members&, Random&);
+    // It needs no extension for further arithmetic.
+    bool is_basic = false;
 
     bool is_logical() const { return name.starts_with("logical"); }
     std::vector<Type> among(const std::vector<Type>& types) const;
     Allowed allowed(Scalar result, const Capabilities& device) const;
 };
 
-// add, min and max come first.
 const std::vector<Operation>& operations();
 
 // The reduction and the two scans, whose names start with the prefix.

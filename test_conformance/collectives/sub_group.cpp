@@ -38,8 +38,10 @@ Collectives basic() {
     Collectives all = votes("sub_group");
     all.push_back(moving("sub_group_broadcast", "$f(x, k0 % get_sub_group_size())",
                          "the member that it names", picked_by_first, all_widths));
-    for (const Operation& operation : std::span(operations()).first(3))
-        std::ranges::move(folds("sub_group", operation, all_types), std::back_inserter(all));
+    for (const Operation& operation : operations()) {
+        if (operation.is_basic)
+            std::ranges::move(folds("sub_group", operation, all_types), std::back_inserter(all));
+    }
     return all;
 }
 
@@ -195,6 +197,8 @@ std::string clustered(std::string_view arguments) {
     return call + text("$f({}, 1)", arguments);
 }
 
+constexpr float clustered_cost = 8;
+
 size_t cluster_size(const Members& members) {
     return std::min(size_t{1} << members.picks[0] % 6, std::bit_floor(members.most));
 }
@@ -220,21 +224,25 @@ Collectives clustered_reductions() {
                        {1},
                        {},
                        "sub_group_clustered_reduce"});
+        all.back().cost = clustered_cost;
     }
     return all;
 }
 
 Collectives rotations() {
-    return {moving("sub_group_rotate", "$f(x, (int)(k0 >> 25))",
-                   "the member so many further on, modulo the largest size",
-                   [](const Members& members, size_t self) {
-                       return (self + (members.picks[0] >> 25)) % members.most;
-                   }),
-            moving("sub_group_clustered_rotate", clustered("x, (int)(k0 >> 25)"),
-                   "the member so many further on in its cluster", [](const Members& members, size_t self) {
-                       const size_t size = cluster_size(members);
-                       return self / size * size + (self + (members.picks[0] >> 25)) % size;
-                   })};
+    Collectives both = {
+        moving("sub_group_rotate", "$f(x, (int)(k0 >> 25))",
+               "the member so many further on, modulo the largest size",
+               [](const Members& members, size_t self) {
+                   return (self + (members.picks[0] >> 25)) % members.most;
+               }),
+        moving("sub_group_clustered_rotate", clustered("x, (int)(k0 >> 25)"),
+               "the member so many further on in its cluster", [](const Members& members, size_t self) {
+                   const size_t size = cluster_size(members);
+                   return self / size * size + (self + (members.picks[0] >> 25)) % size;
+               })};
+    both.back().cost = clustered_cost;
+    return both;
 }
 
 Collectives shuffles() {

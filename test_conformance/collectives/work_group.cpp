@@ -51,9 +51,9 @@ void add_variant(Catalogue& catalogue, const std::string& variant, size_t dimens
     Team team{std::move(shapes)};
     add_pieces(team, basic, broadcast(dimensions), variant);
     for (const Collective& vote : votes("work_group")) add_pieces(team, basic, vote, variant);
-    for (size_t index = 0; index < operations().size(); ++index) {
-        for (const Collective& fold : folds("work_group", operations()[index], types))
-            add_pieces(team, index < 3 ? basic : arithmetic, fold, variant);
+    for (const Operation& operation : operations()) {
+        for (const Collective& fold : folds("work_group", operation, types))
+            add_pieces(team, operation.is_basic ? basic : arithmetic, fold, variant);
     }
     add_team(catalogue, std::move(team));
 }
