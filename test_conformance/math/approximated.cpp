@@ -2,7 +2,6 @@
 #include <map>
 #include <numbers>
 
-#include "harness/base/text.hpp"
 #include "harness/rows/coarse.hpp"
 #include "test_conformance/math/estimates.hpp"
 #include "test_conformance/math/functions.hpp"

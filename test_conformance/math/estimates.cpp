@@ -55,59 +55,6 @@ Interval just(const Query& query, double value) {
 }
 Interval just_integer(Wide value) { return Interval::of(Scalar::from_integer(Type::Int, value)); }
 
-Interval fract_shortcut(const Query& query) {
-    const double x = query.arguments[0].real();
-    if (query.result == 1) return just(query, std::floor(x));
-    const Scalar below_one{query.type(), format_of(query.type()).one() - 1};
-    return within_ulps(query.type(), std::min<Long>(Long{x} - std::floor(x), below_one.real()),
-                       correctly_rounded);
-}
-
-Interval modf_shortcut(const Query& query) {
-    const double x = query.arguments[0].real();
-    return just(query, query.result == 1 ? std::trunc(x) : std::copysign(x - std::trunc(x), x));
-}
-
-Interval remquo_shortcut(const Query& query) {
-    const Long x = query.arguments[0].real();
-    const Long y = query.arguments[1].real();
-    if (query.result == 0) return just(query, static_cast<double>(std::remainder(x, y)));
-    const Long rest = std::fmod(std::abs(x), 128 * std::abs(y));
-    const auto quotient = std::llround((rest - std::remainder(rest, y)) / std::abs(y)) % 128;
-    return just_integer((x < 0) == (y < 0) ? quotient : -quotient);
-}
-
-Interval lgamma_shortcut(const Query& query) {
-    const double x = query.arguments[0].real();
-    const bool is_pole = x < 0 && x == std::floor(x);
-    if (query.result == 1) return just_integer(is_pole ? 0 : x < 0 && modulo_two(x) < 1 ? -1 : 1);
-    if (is_pole) return just(query, unbounded);
-    int sign = 0;
-    const Long value = lgammal_r(x, &sign);
-    return value == 0 ? Interval()
-                      : within_distance(query.type(), value, std::max(std::abs(value), 1.0L) / 64);
-}
-
-Interval fma_shortcut(const Query& query) {
-    const auto operand = [&](size_t index) { return query.arguments[index].real(); };
-    if (query.type() == Type::Double) return just(query, std::fma(operand(0), operand(1), operand(2)));
-    return just(query, std::fma(static_cast<float>(operand(0)), static_cast<float>(operand(1)),
-                                static_cast<float>(operand(2))));
-}
-
-Interval mad_shortcut(const Query& query) {
-    const Long product = Long{query.arguments[0].real()} * query.arguments[1].real();
-    const double addend = query.arguments[2].real();
-    if (query.type() == Type::Double || query.device.embedded) {
-        return within_distance(query.type(), product + addend,
-                               std::max<Long>(std::abs(product), std::abs(addend)) / 64);
-    }
-    const Interval once = fma_shortcut(query);
-    const Interval twice = just(query, static_cast<float>(product) + static_cast<float>(addend));
-    const uint64_t first = std::min(once.first, twice.first);
-    return std::max(once.first, twice.first) == first + 1 ? Interval{first, 2} : once;
-}
-
 }  // namespace
 
 Estimate estimate_named(std::string_view name) {
@@ -166,11 +113,57 @@ Estimate estimate_named(std::string_view name) {
     return estimates.at(name);
 }
 
-Shortcut shortcut_named(std::string_view name) {
-    static const std::map<std::string_view, Shortcut> shortcuts = {
-        {"fma", fma_shortcut}, {"fract", fract_shortcut}, {"lgamma", lgamma_shortcut},
-        {"mad", mad_shortcut}, {"modf", modf_shortcut},   {"remquo", remquo_shortcut}};
-    return shortcuts.at(name);
+Interval fract_shortcut(const Query& query) {
+    const double x = query.arguments[0].real();
+    if (query.result == 1) return just(query, std::floor(x));
+    const Scalar below_one{query.type(), format_of(query.type()).one() - 1};
+    return within_ulps(query.type(), std::min<Long>(Long{x} - std::floor(x), below_one.real()),
+                       correctly_rounded);
+}
+
+Interval modf_shortcut(const Query& query) {
+    const double x = query.arguments[0].real();
+    return just(query, query.result == 1 ? std::trunc(x) : std::copysign(x - std::trunc(x), x));
+}
+
+Interval remquo_shortcut(const Query& query) {
+    const Long x = query.arguments[0].real();
+    const Long y = query.arguments[1].real();
+    if (query.result == 0) return just(query, static_cast<double>(std::remainder(x, y)));
+    const Long rest = std::fmod(std::abs(x), 128 * std::abs(y));
+    const auto quotient = std::llround((rest - std::remainder(rest, y)) / std::abs(y)) % 128;
+    return just_integer((x < 0) == (y < 0) ? quotient : -quotient);
+}
+
+Interval lgamma_shortcut(const Query& query) {
+    const double x = query.arguments[0].real();
+    const bool is_pole = x < 0 && x == std::floor(x);
+    if (query.result == 1) return just_integer(is_pole ? 0 : x < 0 && modulo_two(x) < 1 ? -1 : 1);
+    if (is_pole) return just(query, unbounded);
+    int sign = 0;
+    const Long value = lgammal_r(x, &sign);
+    return value == 0 ? Interval()
+                      : within_distance(query.type(), value, std::max(std::abs(value), 1.0L) / 64);
+}
+
+Interval fma_shortcut(const Query& query) {
+    const auto operand = [&](size_t index) { return query.arguments[index].real(); };
+    if (query.type() == Type::Double) return just(query, std::fma(operand(0), operand(1), operand(2)));
+    return just(query, std::fma(static_cast<float>(operand(0)), static_cast<float>(operand(1)),
+                                static_cast<float>(operand(2))));
+}
+
+Interval mad_shortcut(const Query& query) {
+    const Long product = Long{query.arguments[0].real()} * query.arguments[1].real();
+    const double addend = query.arguments[2].real();
+    if (query.type() == Type::Double || query.device.embedded) {
+        return within_distance(query.type(), product + addend,
+                               std::max<Long>(std::abs(product), std::abs(addend)) / 64);
+    }
+    const Interval once = fma_shortcut(query);
+    const Interval twice = just(query, static_cast<float>(product) + static_cast<float>(addend));
+    const uint64_t first = std::min(once.first, twice.first);
+    return std::max(once.first, twice.first) == first + 1 ? Interval{first, 2} : once;
 }
 
 }  // namespace clcheck

@@ -8,6 +8,11 @@ namespace clcheck {
 Estimate estimate_named(std::string_view name);
 
 // For the functions that have no single bound in ulps.
-Shortcut shortcut_named(std::string_view name);
+Interval fract_shortcut(const Query& query);
+Interval modf_shortcut(const Query& query);
+Interval remquo_shortcut(const Query& query);
+Interval lgamma_shortcut(const Query& query);
+Interval fma_shortcut(const Query& query);
+Interval mad_shortcut(const Query& query);
 
 }  // namespace clcheck

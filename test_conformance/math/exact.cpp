@@ -1,6 +1,5 @@
 // The math functions whose results are exact or correctly rounded.
 #include "harness/rows/coarse.hpp"
-#include "harness/rows/leeway.hpp"
 #include "test_conformance/math/estimates.hpp"
 #include "test_conformance/math/functions.hpp"
 #include "test_conformance/math/hard_inputs.hpp"
@@ -176,13 +175,13 @@ void add_integer_parts(Suite& suite) {
     add(suite, "fract", "gentype(gentype, gentype*)", "x - floor(x), kept below 1, and stores floor(x)")
         .drawing(draw)
         .exactly(fract)
-        .shortcut(shortcut_named("fract"))
+        .shortcut(fract_shortcut)
         .same_for_vectors();
     add(suite, "modf", "gentype(gentype, gentype*)",
         "the fraction and stores the integer part, both signed as x")
         .drawing(draw)
         .exactly(modf)
-        .shortcut(shortcut_named("modf"))
+        .shortcut(modf_shortcut)
         .same_for_vectors();
 }
 
@@ -250,12 +249,12 @@ void add_arithmetic(Suite& suite) {
     add(suite, "fma", three_arguments, "a * b + c, rounded once")
         .drawing(draw_product, 6)
         .exactly(fma)
-        .shortcut(shortcut_named("fma"))
+        .shortcut(fma_shortcut)
         .same_for_vectors();
     add(suite, "mad", three_arguments, "for float, a * b + c rounded once or twice")
         .drawing(draw_product)
         .exactly(mad)
-        .shortcut(shortcut_named("mad"))
+        .shortcut(mad_shortcut)
         .same_for_vectors();
     add(suite, "fmod", two_arguments)
         .costs(5)
@@ -273,7 +272,7 @@ void add_arithmetic(Suite& suite) {
         .costs(5)
         .drawing(draw_quotient)
         .exactly(remquo)
-        .shortcut(shortcut_named("remquo"))
+        .shortcut(remquo_shortcut)
         .same_for_vectors();
 }
 
@@ -291,14 +290,14 @@ void add_exact_functions(Suite& suite) {
         .costs(8)
         .drawing(poles)
         .exactly(lgamma)
-        .shortcut(shortcut_named("lgamma"))
+        .shortcut(lgamma_shortcut)
         .same_for_vectors();
     add(suite, "lgamma_r", "gentype(gentype, intn*)",
         "lgamma(x), and stores the sign of gamma, or 0 at zero and the negative integers")
         .costs(8)
         .drawing(poles)
         .exactly(lgamma)
-        .shortcut(shortcut_named("lgamma"))
+        .shortcut(lgamma_shortcut)
         .same_for_vectors();
 }
 
