@@ -138,8 +138,6 @@ std::string describe_place(const VectorAccess& access, size_t item) {
                 name_of(space));
 }
 
-size_t placements(const VectorAccess& access) { return Block(access).placements(); }
-
 Step access_step(const VectorAccess& access, Column values, const Transfer& transfer, Random& random) {
     while (values.size() % access.value.width != 0) values.push(values[random.below(values.size())].bits);
     const Block block(access);

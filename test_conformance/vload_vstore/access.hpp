@@ -32,7 +32,4 @@ Step access_step(const VectorAccess& access, Column values, const Transfer& tran
 
 std::string describe_place(const VectorAccess& access, size_t item);
 
-// The number of items that reach every offset, misalignment and target of a generic pointer.
-size_t placements(const VectorAccess& access);
-
 }  // namespace clcheck

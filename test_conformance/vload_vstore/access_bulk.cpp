@@ -55,7 +55,11 @@ class AccessBulk : public Bulk {
             const Verdict verdict = std::memcmp(actual, &likely[item * lanes * size], lanes * size) == 0
                                         ? Verdict::Right
                                         : verdict_on(item, actual);
-            verdict == Verdict::Right ? void(cleared += lanes) : show(run, item, actual, sink);
+            if (verdict == Verdict::Right) {
+                cleared += lanes;
+            } else {
+                show(run, item, actual, sink);
+            }
             wrong += verdict == Verdict::Wrong ? 1 : 0;
         });
         sink.count(run.member, cleared);

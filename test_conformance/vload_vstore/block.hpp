@@ -26,6 +26,7 @@ class Block {
     }
 
     size_t size() const { return aligned((shifts_ - 1) * shift_step_ + offsets * stride_ + 1, stride_); }
+    // The number of items that reach every offset, misalignment and target of a generic pointer.
     size_t placements() const { return size_t{shifts_} * offsets * targets_; }
     Placement placement(size_t item) const {
         const auto turn = static_cast<unsigned>(item % placements());

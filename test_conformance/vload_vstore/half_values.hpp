@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "harness/catalogue/group.hpp"
-#include "harness/values/random.hpp"
 
 namespace clcheck {
 

@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <map>
 
 #include "harness/base/text.hpp"
 #include "harness/values/inputs.hpp"
 #include "test_conformance/suites.hpp"
 #include "test_conformance/vload_vstore/access_bulk.hpp"
+#include "test_conformance/vload_vstore/block.hpp"
 #include "test_conformance/vload_vstore/half_values.hpp"
 
 namespace clcheck {
@@ -120,7 +120,7 @@ class AccessGroup : public StepGroup {
         } else if (level != Level::Smoke && function_.converts) {
             add_shuffled(values, every_value(Type::Half), random);
         }
-        const size_t random_items = placements(entry.access) * by_level<size_t>(level, 1, 2, 32);
+        const size_t random_items = Block(entry.access).placements() * by_level<size_t>(level, 1, 2, 32);
         for (size_t count = 0; count < random_items * width; ++count)
             values.push(random_value(type, random).bits);
         return values;
@@ -165,8 +165,10 @@ class AccessGroup : public StepGroup {
             while (bulk > 0 && (values.size() < least_beside_bulk || values.size() % values_in_block != 0))
                 values.push(random_value(type, random).bits);
             Step step = access_step(access, std::move(values), transfer(context.device), random);
-            if (bulk > 0 && !moved.contains(type)) moved[type] = moved_values(access, context);
-            if (bulk > 0) step.bulk = access_bulk(access, context.focus.is_cut ? 0 : bulk, moved[type]);
+            if (bulk > 0) {
+                if (!moved.contains(type)) moved[type] = moved_values(access, context);
+                step.bulk = access_bulk(access, context.focus.is_cut ? 0 : bulk, moved[type]);
+            }
             steps.push_back({std::move(step)});
         }
         return steps;
