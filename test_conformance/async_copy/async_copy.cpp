@@ -65,14 +65,10 @@ Plan boxed(size_t room, bool /*is_to_local*/, size_t /*round*/, Random& random) 
 
 constexpr const char* waiting = ";\nwait_group_events(1, &event);";
 
-Copy plain_copy() {
-    return {"async_work_group_copy", "buffer",
-            text("event_t event = $f(target + n[2], source + n[1], n[0], 0){}", waiting), plain,
-            "copies the elements and no others"};
-}
-
 std::vector<Copy> copies_of_every_type() {
-    return {plain_copy(),
+    return {{"async_work_group_copy", "buffer",
+             text("event_t event = $f(target + n[2], source + n[1], n[0], 0){}", waiting), plain,
+             "copies the elements and no others"},
             {"async_work_group_strided_copy", "buffer",
              text("event_t event = $f(target, source, n[0], n[1], 0){}", waiting), strided,
              "gathers from global memory, or scatters into it"}};

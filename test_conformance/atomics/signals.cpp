@@ -157,8 +157,9 @@ Script init_script(const Access& access, const Capabilities& device) {
     const std::string cell =
         access.is_local() ? "&$cells[$index]" : "($A*)((global $B*)$out0 + group * size + $index)";
     Script script = access.script(
-        {text("$A* const p = {};\natomic_init(p, $value(given[gid]));", replace_all(cell, "$index", "lid"))
-             .insert(0, "global const $B* const given = (global const $B*)$in0;\n"),
+        {text("global const $B* const given = (global const $B*)$in0;\n"
+              "$A* const p = {};\natomic_init(p, $value(given[gid]));",
+              replace_all(cell, "$index", "lid")),
          text("const $C r = {};\n((global $B*)$out1)[group * size + size - 1 - lid] = $bits(r);",
               access.call("atomic_load", replace_all(cell, "$index", "size - 1 - lid")))},
         "local $object $cells[$most];", device);

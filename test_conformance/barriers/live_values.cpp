@@ -112,9 +112,9 @@ void add_live_values(Team& team) {
             const bool is_fused = is_floating(element) && arithmetic.step == crossed;
             const Placement& plain = placements()[0];
             add({element}, "buffer",
-                element == Type::Float                   ? Level::Smoke
-                : is_fused || arithmetic.step == crossed ? Level::Quick
-                                                         : sampled(2),
+                element == Type::Float       ? Level::Smoke
+                : arithmetic.step == crossed ? Level::Quick
+                                             : sampled(2),
                 plain, 0, false);
             add({element}, "shared_factor", is_fused ? Level::Quick : Level::Full, plain, 1, false);
             add({element}, "constant_factor", is_fused ? Level::Quick : Level::Full, plain, 2, false);

@@ -57,6 +57,12 @@ Allowed through_sqrt(const Real& exact, const Real& other, const Bounds& bounds,
 
 bool all_finite(const Query& query) { return std::ranges::all_of(query.arguments, &Scalar::is_finite); }
 
+double largest_operand(const Query& query) {
+    double largest = 0;
+    for (const Scalar value : query.arguments) largest = std::max(largest, magnitude(value));
+    return largest;
+}
+
 using Product = std::pair<Scalar, Scalar>;
 
 // Within a multiple of epsilon times the square of the largest operand.
@@ -72,8 +78,7 @@ Allowed sum_of_products(const Query& query, std::span<const Product> products, L
     const Real exact = evaluate(mpfr_set, sum);
     if (exact.kind != Real::Kind::Finite)
         return nonfinite(type).or_warn("a finite sum of an infinity or a NaN");
-    double largest = 0;
-    for (const Scalar value : query.arguments) largest = std::max(largest, magnitude(value));
+    const double largest = largest_operand(query);
     if (!has_bounds(query) || !all_finite(query) ||
         largest * largest > power_of_two(format.max_exponent - 2)) {
         const bool may_overflow = binade + 2 > format.max_exponent;
@@ -94,8 +99,7 @@ Interval sum_of_products_shortcut(const Query& query, std::span<const Product> p
         sum += product;
         largest_product = std::max(largest_product, std::abs(product));
     }
-    double largest = 0;
-    for (const Scalar value : query.arguments) largest = std::max(largest, magnitude(value));
+    const double largest = largest_operand(query);
     if (has_bounds(query) && largest * largest <= power_of_two(format.max_exponent - 2)) {
         const double unit = std::max(largest * largest * 0x1p-23, power_of_two(format.min_exponent() + 2));
         return within_distance(query.type(), sum, bound_of(line, query) * unit);

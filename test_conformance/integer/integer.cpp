@@ -1,7 +1,6 @@
 #include "harness/base/text.hpp"
 #include "harness/rows/row.hpp"
 #include "harness/steps/expressions.hpp"
-#include "harness/values/inputs.hpp"
 #include "test_conformance/arithmetic.hpp"
 #include "test_conformance/suites.hpp"
 

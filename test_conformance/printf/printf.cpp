@@ -2,7 +2,6 @@
 
 #include "harness/base/text.hpp"
 #include "harness/teams/team.hpp"
-#include "harness/values/inputs.hpp"
 #include "test_conformance/printf/conversion.hpp"
 #include "test_conformance/suites.hpp"
 
@@ -146,6 +145,8 @@ struct Samples {
     const char* variant;
     std::vector<Sample> samples;
     Requirement requirement{};
+    // The value that printf returns is a case of its own, so that it hides no conversion.
+    bool checks_return = false;
 };
 
 // `x` is 65, from a buffer.
@@ -161,7 +162,9 @@ const std::vector<Samples>& fixed_samples() {
          "returned",
          {{R"("text\n")", "text\n"},
           {R"("%d\n", x)", "65\n"},
-          {R"("%v2hlf\n", (float2)(1, 2))", "1.000000,2.000000\n"}}},
+          {R"("%v2hlf\n", (float2)(1, 2))", "1.000000,2.000000\n"}},
+         {},
+         true},
         {"int",
          "character",
          {{R"("<%c>\n", x)", "<A>\n"},
@@ -190,13 +193,11 @@ const std::vector<Samples>& fixed_samples() {
     return all;
 }
 
-// The value that printf returns is a case of its own, so that it hides no conversion.
 Script sample_script(const Samples& each, const Capabilities& device) {
     std::vector<std::string> statements;
     std::vector<Part> parts;
     for (const auto& [arguments, printed, pattern] : each.samples) {
-        statements.push_back(
-            text("{}printf({})", each.variant == std::string_view("returned") ? "r |= " : "", arguments));
+        statements.push_back(text("{}printf({})", each.checks_return ? "r |= " : "", arguments));
         parts.push_back(
             {pattern == nullptr ? Spelling::exactly(printed).pattern : pattern, printed, statements.back()});
     }

@@ -31,7 +31,8 @@ RowBuilder& copying(RowBuilder& row, Sources sources) {
     // The reference asks for each lane, so the last answer is kept.
     const auto remembered = [sources, asked = static_cast<const Overload*>(nullptr),
                              answer = Lanes()](const Query& query) mutable {
-        if (asked != &query.overload) answer = sources(*(asked = &query.overload));
+        if (asked != &query.overload) answer = sources(query.overload);
+        asked = &query.overload;
         return answer[query.lane];
     };
     return row
