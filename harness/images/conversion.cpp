@@ -37,7 +37,7 @@ CodeSet floating_codes(Type stored, Scalar value) {
         return codes;
     }
     for (const Rounding rounding : {Rounding::Nearest, Rounding::Zero}) {
-        const Scalar rounded = stored == value.type ? value : value.to_floating(stored, rounding);
+        const Scalar rounded = value.to_floating(stored, rounding);
         codes.add(static_cast<uint32_t>(rounded.bits));
         if (!rounded.is_subnormal() && (!rounded.is_zero() || value.is_zero())) continue;
         codes.add(0);
@@ -81,11 +81,9 @@ int64_t number_of(const Channel& channel, uint32_t code) {
 }
 
 CodeSet storable_codes(const Channel& channel, uint32_t component, double tolerance) {
-    const Scalar real{Type::Float, component};
     if (channel.encoding == Encoding::Floating)
-        return floating_codes(channel.bits == 16 ? Type::Half : Type::Float, real);
-    if (channel.encoding != Encoding::Signed && channel.encoding != Encoding::Unsigned)
-        return normalised_codes(channel, std::bit_cast<float>(component), tolerance);
+        return floating_codes(channel.floating_type(), {Type::Float, component});
+    if (!channel.is_integer()) return normalised_codes(channel, std::bit_cast<float>(component), tolerance);
     const bool has_sign = channel.encoding == Encoding::Signed;
     const Type stored = integer_type(channel.bits / 8, has_sign);
     const Wide number = Scalar{integer_type(4, has_sign), component}.integer();
@@ -102,10 +100,9 @@ Bytes encode(const ImageFormat& format, const Colour& colour) {
 }
 
 double decode(const Channel& channel, uint32_t code) {
-    if (channel.encoding == Encoding::Floating)
-        return Scalar{channel.bits == 16 ? Type::Half : Type::Float, code}.real();
+    if (channel.encoding == Encoding::Floating) return Scalar{channel.floating_type(), code}.real();
     const auto number = static_cast<double>(number_of(channel, code));
-    if (channel.encoding == Encoding::Signed || channel.encoding == Encoding::Unsigned) return number;
+    if (channel.is_integer()) return number;
     return std::max(value_at(channel, number), -1.0);
 }
 

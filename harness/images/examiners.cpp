@@ -313,8 +313,7 @@ class Writes : public host::Examiner {
     }
 
     static std::string code_shown(const Channel& channel, uint32_t code) {
-        if (channel.encoding == Encoding::Floating)
-            return shown(channel.bits == 16 ? Type::Half : Type::Float, code);
+        if (channel.encoding == Encoding::Floating) return shown(channel.floating_type(), code);
         return std::to_string(number_of(channel, code));
     }
 

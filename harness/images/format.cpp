@@ -55,7 +55,10 @@ constexpr std::array<PlainType, 12> plain_types = {
      {CL_UNSIGNED_INT16, "unsigned_int16", 16, Encoding::Unsigned},
      {CL_UNSIGNED_INT32, "unsigned_int32", 32, Encoding::Unsigned}}};
 
-bool is_srgb(const Order& order) { return order.name.starts_with('s'); }
+bool is_srgb(const Order& order) {
+    return order.code == CL_sRGB || order.code == CL_sRGBx || order.code == CL_sRGBA ||
+           order.code == CL_sBGRA;
+}
 
 bool is_legal(const Order& order, const PlainType& type) {
     if (is_srgb(order)) return type.code == CL_UNORM_INT8;

@@ -17,6 +17,9 @@ struct Channel {
     unsigned bits;
     Encoding encoding;
 
+    bool is_integer() const { return encoding == Encoding::Signed || encoding == Encoding::Unsigned; }
+    // What it stores, if its encoding is Floating.
+    Type floating_type() const { return bits == 16 ? Type::Half : Type::Float; }
     uint32_t code_in(const uint8_t* texel) const;
     void store(uint8_t* texel, uint32_t code) const;
 };

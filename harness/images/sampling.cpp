@@ -191,8 +191,7 @@ std::array<double, 4> ReadOracle::colour_at(const Position& position) const {
 
 Allowance ReadOracle::converted(const Channel& channel, uint32_t code, Bound bound) const {
     const Type result = reading_.result;
-    if (channel.encoding == Encoding::Floating)
-        return preserved(result, {channel.bits == 16 ? Type::Half : Type::Float, code});
+    if (channel.encoding == Encoding::Floating) return preserved(result, {channel.floating_type(), code});
     const double value = decode(channel, code);
     if (!is_floating(result)) return exactly(result, value);
     if (bound == Bound::Legal && !image_.format->has_stated_conversion())
