@@ -17,8 +17,8 @@ std::optional<Exact> estimate(Screen screen, const Query& query) {
         return std::nullopt;
     std::array<double, screen_width> values{};
     values.fill(query.arguments[0].real());
-    // Next to a power of two, the exact value may lie on the side with the smaller ulp.
     screen(values.data(), values.data(), screen_width);
+    // Next to a power of two, the exact value may lie on the side with the smaller ulp.
     const Scalar result = Scalar::from_real(Type::Double, values[0] * (1 - 0x1p-44));
     if (is_edge(result) || result.exact().binade() >= format_of(type).max_exponent) return std::nullopt;
     return result.exact();
@@ -31,6 +31,11 @@ Allowed rounded_correctly(Exact value, const Query& query) {
     if (rounding != Rounding::Nearest) allowed.add(rounded(value, Rounding::Nearest, query));
     if (query.device.embedded && Scalar{query.type(), allowed.likely()}.is_zero()) allowed.add_bits(0, 0);
     return allowed;
+}
+
+Tolerance tolerance_for(const Approximation& function, const Query& query) {
+    const double listed = function.ulps.of(query.type(), query.device);
+    return function.tolerance ? function.tolerance(query, listed) : Tolerance{listed};
 }
 
 }  // namespace
@@ -57,15 +62,13 @@ long double Estimate::operator()(const Query& query) const {
 }
 
 Interval Approximation::near(const Query& query, long double estimate) const {
-    const double listed = ulps.of(query.type(), query.device);
-    const Tolerance allowance = tolerance ? tolerance(query, listed) : Tolerance{listed};
+    const Tolerance allowance = tolerance_for(*this, query);
     if (allowance.bound == unbounded) return Interval::anything(query.type());
     return allowance.unit == 0 ? within_ulps(query.type(), estimate, allowance.bound) : Interval();
 }
 
 Allowed Approximation::allowed(const Query& query) const {
-    const double listed = ulps.of(query.type(), query.device);
-    const Tolerance allowance = tolerance ? tolerance(query, listed) : Tolerance{listed};
+    const Tolerance allowance = tolerance_for(*this, query);
     if (allowance.bound == unbounded) return Allowed::anything(query.type());
     if (const auto near = allowance.bound >= 1 ? estimate(screen, query) : std::nullopt)
         return tolerated({Real::Kind::Finite, *near, false}, allowance, query);

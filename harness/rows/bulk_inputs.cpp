@@ -52,7 +52,6 @@ void BulkInputs::write_as(uint64_t first, uint64_t end, uint8_t* to) const {
     static const std::vector<Bits> noise = noise_of<Bits>();
     const Bits visited = visits_low_bits_ ? static_cast<Bits>(low_bits(16)) : 0;
     const Bits varying = role_.is_shared ? 0 : ~Bits{0};
-    const Bits for_zero = role_.avoids_zero ? 1 : 0;
     std::array<Bits, values_in_block> starts;
     // Any odd step reaches every pattern.
     constexpr uint64_t step = 0x9e37;
@@ -72,7 +71,7 @@ void BulkInputs::write_as(uint64_t first, uint64_t end, uint8_t* to) const {
                 static_cast<Bits>(((((stretch[place] & varying) ^ key) & kept) ^ sign) - sign + added);
             values[place] = static_cast<Bits>((shaped & ~visited) | ((starts[place] + turn) & visited));
         }
-        if (for_zero != 0) std::ranges::replace(values, Bits{0}, for_zero);
+        if (role_.avoids_zero) std::ranges::replace(values, Bits{0}, Bits{1});
         const uint64_t from = std::max(first, block * values_in_block);
         const uint64_t count = std::min(end, (block + 1) * values_in_block) - from;
         uint8_t* target = to + (from - first) * sizeof(Bits);

@@ -25,6 +25,9 @@ bool is_loose_zero(Scalar value, const Capabilities& device) {
                            : options.relaxed_math && value.is_subnormal();
 }
 
+// With whole vectors there would be thousands of ways, and only a zero result's sign to gain.
+bool tries_both_signs(std::span<const Scalar> arguments) { return arguments.size() <= 4; }
+
 // Whatever is near the result for some sign of each loose zero from `first` on.
 void add_loose_zeros(const std::function<Allowed(const Query&)>& reference, const Query& query,
                      std::span<Scalar> arguments, size_t first, Allowed& allowed) {
@@ -36,8 +39,8 @@ void add_loose_zeros(const std::function<Allowed(const Query&)>& reference, cons
         const Scalar kept = arguments[index];
         if (!is_loose_zero(kept, query.device)) continue;
         for (const uint64_t zero : {uint64_t{0}, top_bit_of(kept.type)}) {
-            // With whole vectors there would be thousands of ways, and only a zero result's sign to gain.
-            if (zero == kept.bits || (arguments.size() > 4 && (zero != 0 || kept.is_zero()))) continue;
+            if (zero == kept.bits || (!tries_both_signs(arguments) && (zero != 0 || kept.is_zero())))
+                continue;
             arguments[index].bits = zero;
             add_loose_zeros(reference, query, arguments, index + 1, allowed);
         }
@@ -55,8 +58,7 @@ void add_flushed(const std::function<Allowed(const Query&)>& reference, const Qu
             arguments[index].bits = zero;
             allowed.add(reference(query));
             add_flushed(reference, query, arguments, index + 1, allowed);
-            // With whole vectors there would be thousands of ways, and only a zero result's sign to gain.
-            if (arguments.size() > 4) break;
+            if (!tries_both_signs(arguments)) break;
         }
         arguments[index] = kept;
     }

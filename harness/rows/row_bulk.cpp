@@ -3,7 +3,6 @@
 #include "harness/base/profile.hpp"
 #include "harness/rows/bulk_inputs.hpp"
 #include "harness/rows/call.hpp"
-#include "harness/rows/sieve.hpp"
 
 namespace clcheck {
 namespace {
@@ -30,9 +29,7 @@ class RowBulk : public Bulk {
 
     size_t judge(const Run& run, size_t most_wrong, Sink& sink) override {
         const unsigned tuples = overload_.tuples_in_call();
-        const Activity before = switch_to(Activity::References);
-        sieve_->move_to(run.first * tuples, run.count * tuples);
-        switch_to(before);
+        timed_as(Activity::References, [&] { sieve_->move_to(run.first * tuples, run.count * tuples); });
         const std::map<size_t, Verdict> flawed = flawed_calls(run);
         std::vector<size_t> shown;
         size_t wrong = 0;

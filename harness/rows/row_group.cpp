@@ -70,7 +70,7 @@ class RowGroup : public StepGroup {
             const bool is_smoke_vector = standing.is_chosen_vector &&
                                          size_of(overload.gentype.element) == 4 &&
                                          !std::exchange(smoke_has_vector, true);
-            if (variant_.name == "buffer" && (standing.is_first || is_smoke_vector)) level = Level::Smoke;
+            if (is_plain() && (standing.is_first || is_smoke_vector)) level = Level::Smoke;
             std::string id;
             id.reserve(standing.stem.size() + variant_.name.size());
             id.append(standing.stem).append(variant_.name);

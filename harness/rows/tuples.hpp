@@ -5,7 +5,7 @@
 namespace clcheck {
 
 // Every width divides it, so a place in a block of this many tuples is the same lane in every block.
-constexpr size_t block_size = 48;
+constexpr size_t block_size = values_in_block;
 
 // The arguments of many calls.
 struct Tuples {
