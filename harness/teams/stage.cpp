@@ -9,6 +9,9 @@
 namespace clcheck {
 namespace {
 
+// For memory that no result dictates. Neighbours differ.
+uint64_t filler_at(size_t index) { return 0x3b3b3b3b3b3b3b3b + index; }
+
 size_t product(const std::vector<size_t>& sizes) {
     return std::accumulate(sizes.begin(), sizes.end(), size_t{1}, std::multiplies());
 }
@@ -83,7 +86,7 @@ void Stage::add_output(std::shared_ptr<const Expectation> expectation, Describe 
 void Stage::output(Type type, Results results, Describe describe) {
     Column poison(type, results.size());
     for (size_t index = 0; index < results.size(); ++index)
-        poison.set(index, results[index] ? results[index]->poison() : 0x3b3b3b3b3b3b3b3b + index);
+        poison.set(index, results[index] ? results[index]->poison() : filler_at(index));
     update(std::move(poison), std::move(results), std::move(describe));
 }
 
@@ -99,7 +102,7 @@ void Stage::chains(std::vector<Chain> chains, size_t scalars) {
     const Type type = chains.at(0).first.type;
     Column memory(type, scalars);
     // No link that was left unwritten joins another.
-    for (size_t index = 0; index < scalars; ++index) memory.set(index, 0x3b3b3b3b3b3b3b3b + index);
+    for (size_t index = 0; index < scalars; ++index) memory.set(index, filler_at(index));
     for (const Chain& chain : chains) memory.set(chain.offset, chain.first.bits);
     scratch(memory);
     for (Chain& each : chains) {

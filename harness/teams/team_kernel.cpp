@@ -20,12 +20,14 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> ids = {{
     {"slot", "get_sub_group_id() * get_max_sub_group_size() + lane"},
     {"place", "group * size + slot"},
 }};
+// The rest need sub-groups.
+constexpr size_t ids_of_every_team = 4;
 
 // Only those in use: even an idle call changes what a compiler makes of the later ones.
 std::string with_ids(std::string statements, bool has_sub_groups) {
     if (has_sub_groups)
         statements.insert(0, "if (gid == 0) *(global uint*)out = get_max_sub_group_size();\n");
-    for (size_t index = has_sub_groups ? ids.size() : 4; index-- > 0;) {
+    for (size_t index = has_sub_groups ? ids.size() : ids_of_every_team; index-- > 0;) {
         const auto& [name, value] = ids[index];
         if (has_word(statements, name)) statements.insert(0, text("const uint {} = {};\n", name, value));
     }
