@@ -34,6 +34,16 @@ std::string text_literal(std::string_view words) {
     return lines;
 }
 
+std::string bytes_literal(std::span<const uint8_t> bytes) {
+    constexpr size_t bytes_a_line = 24;
+    std::string literal = "\"";
+    for (size_t index = 0; index < bytes.size(); ++index) {
+        if (index > 0 && index % bytes_a_line == 0) literal += "\"\n        \"";
+        literal += {'\\', 'x', "0123456789abcdef"[bytes[index] / 16], "0123456789abcdef"[bytes[index] % 16]};
+    }
+    return literal + "\"";
+}
+
 std::string literal(int64_t number, std::string_view type) {
     if (number == 0 && is_pointer_type(type)) return "NULL";
     std::string digits = constant_name(type, number);
@@ -69,7 +79,7 @@ std::string natural(const Value& value, std::string_view pointee = "") {
         case Kind::Text:
             return text_literal(value->name);
         case Kind::Data:
-            return c_bytes(*value->data);
+            return bytes_literal(*value->data);
         case Kind::List:
             if (!value->type.empty()) pointee = value->type;
             for (const Value& element : operands) parts.push_back(as_type(element, pointee));
@@ -178,11 +188,18 @@ std::string lines_of(const Allocate& step) {
 std::string with_content(const Value& address, const Value& size, const Content& content) {
     const std::string place = text("{}, {}", as_type(address, "void*"), c_expression(size));
     if (!content.cycle) return text("noise({}, {}, {}", place, content.seed, content.start);
-    return text("cycle({}, {}, {}, {}", place, c_bytes(*content.cycle), content.cycle->size(), content.start);
+    return text("cycle({}, {}, {}, {}", place, bytes_literal(*content.cycle), content.cycle->size(),
+                content.start);
 }
 
 std::string lines_of(const Store& step) {
     return text("store_{});\n", with_content(step.address, step.size, step.content));
+}
+
+// Any other value could lose the bits that are set on its way into an int.
+bool is_truth(const Value& value) {
+    static const std::set<std::string> operators = {"==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"};
+    return value->kind == Kind::Helper || (value->kind == Kind::Operator && operators.contains(value->name));
 }
 
 // What only warns is no fault, so a reproducer passes over it.
@@ -198,12 +215,9 @@ std::string lines_of(const Expect& step) {
                    ? lines
                    : lines + text("if (!({})) leave(wrong > 0 ? FAULTY : CORRECT);\n", condition);
     constexpr std::array helpers = {"expect", "require", "assume"};
-    const bool is_truth = step.condition->kind == Kind::Helper ||
-                          step.condition->name.find_first_of("=<!") != std::string::npos ||
-                          step.condition->name == ">" || step.condition->name == "&&" ||
-                          step.condition->name == "||";
     return lines + text("{}({}, {});\n", helpers.at(static_cast<size_t>(step.otherwise)),
-                        is_truth ? condition : text("({}) != 0", condition), c_string(step.about));
+                        is_truth(step.condition) ? condition : text("({}) != 0", condition),
+                        c_string(step.about));
 }
 
 std::string lines_of(const ExpectBytes& step) {
@@ -321,16 +335,6 @@ std::string c_string(std::string_view bytes) {
         literal += letter == '\n'                ? "\\n"
                    : code < 0x20 || code >= 0x7f ? text("\\{:03o}", code)
                                                  : std::string(1, letter);
-    }
-    return literal + "\"";
-}
-
-std::string c_bytes(std::span<const uint8_t> bytes) {
-    constexpr size_t bytes_a_line = 24;
-    std::string literal = "\"";
-    for (size_t index = 0; index < bytes.size(); ++index) {
-        if (index > 0 && index % bytes_a_line == 0) literal += "\"\n        \"";
-        literal += {'\\', 'x', "0123456789abcdef"[bytes[index] / 16], "0123456789abcdef"[bytes[index] % 16]};
     }
     return literal + "\"";
 }

@@ -12,7 +12,6 @@ constexpr std::string_view threads_end = "/*</threads>*/";
 
 // Bytes as a string literal.
 std::string c_string(std::string_view bytes);
-std::string c_bytes(std::span<const uint8_t> bytes);
 
 // As a condition or a number.
 std::string c_expression(const host::Value& value);
