@@ -1,10 +1,6 @@
 #include "harness/reproducer/reduce.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
-
-#include "harness/base/text.hpp"
 
 namespace clcheck {
 namespace {
@@ -85,27 +81,6 @@ bool shows(const Result& failure, const Attempt& attempt, size_t place) {
         return false;
     const bool may_be_late = trouble.is_on_drivers_thread && trouble.signal == failure.signal;
     return (may_be_late || name_of(trouble.phase) == failure.phase) && status_of(trouble) == failure.outcome;
-}
-
-std::string complaint_line(const std::string& build_log, const std::string& driver_output) {
-    static const RE2 complaint(
-        R"((?i)assert|abort|error\b|fatal|unreachable|panicked|exception|corrupt|invalid|undefined|unsupported)",
-        RE2::Latin1);
-    // A log's first error causes the others. Of the output only the end is kept.
-    std::vector<std::string_view> lines = split(driver_output, '\n');
-    std::ranges::reverse(lines);
-    const std::vector<std::string_view> logged = split(build_log, '\n');
-    lines.insert(lines.begin(), logged.begin(), logged.end());
-    const auto found =
-        std::ranges::find_if(lines, [](std::string_view line) { return RE2::PartialMatch(line, complaint); });
-    return found == lines.end() ? "" : std::string(trim(*found));
-}
-
-std::string complaint_in(const std::string& build_log, const std::string& driver_output) {
-    static const RE2 particular(R"(\S*/\S*|[%@][\w.]+|\b[a-zA-Z_]?\d\w*)", RE2::Latin1);
-    std::string general = complaint_line(build_log, driver_output);
-    RE2::GlobalReplace(&general, particular, "_");
-    return general;
 }
 
 bool has_signature_of(const Result& failure, const Attempt& attempt) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/outcome/attempt.hpp"
+#include "harness/reproducer/complaint.hpp"
 
 namespace clcheck {
 
@@ -20,11 +21,6 @@ Request::Process process_for(const Result& failure);
 
 // Whether the member at that place in the attempt's pack failed in the same way.
 bool shows(const Result& failure, const Attempt& attempt, size_t place);
-
-// The line in which the driver says what went wrong. Empty if there is none.
-std::string complaint_line(const std::string& build_log, const std::string& driver_output);
-// The same, without the names and numbers that depend on the program.
-std::string complaint_in(const std::string& build_log, const std::string& driver_output);
 
 // For a failure whose code is being cut down, and an attempt at that case alone. It `shows`, and also with
 // the same signal, error code and complaint, or with the same kind of wrong result. Another bug seldom has

@@ -6,6 +6,7 @@
 
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/text.hpp"
+#include "harness/reproducer/complaint.hpp"
 #include "harness/reproducer/reduce.hpp"
 
 namespace clcheck {
