@@ -71,10 +71,9 @@ def find_binary(cts: Path, name: str) -> str:
     sys.exit(f"there is no {name} under {cts}")
 
 
-def run_cts(command: list[str], device: Device, log: Path, limit: Optional[int]) -> Measurement:
+def run_cts(test: list[str], device: Device, log: Path, limit: Optional[int]) -> Measurement:
     """The log keeps the output and the times. Where one of the same command and device is there, it is read."""
-    if limit is not None:
-        command = ["timeout", "--foreground", str(limit), "stdbuf", "-oL", *command]
+    command = test if limit is None else ["timeout", "--foreground", str(limit), "stdbuf", "-oL", *test]
     heading = f"{shlex.join(command)} on {device.name}\n"
     if not log.exists() or not log.read_text("utf-8").startswith(heading):
         with tempfile.TemporaryDirectory() as cache:
@@ -86,12 +85,12 @@ def run_cts(command: list[str], device: Device, log: Path, limit: Optional[int])
         log.write_text(f"{heading}{times.wall} {times.cpu}\n{process.stdout}", "utf-8")
     _, seconds, output = log.read_text("utf-8").split("\n", 2)
     closing = re.findall(r"^(?:PASSED|FAILED) (?:\d+ of (\d+) tests|test)\.$", output, re.MULTILINE)
-    is_stopped = limit is not None and float(seconds.split()[0]) >= limit
+    wall, cpu = map(float, seconds.split())
+    is_stopped = limit is not None and wall >= limit
     if not (closing or is_stopped) or device.name not in output:
         sys.exit(f"{shlex.join(command)} did not run to its end on {device.name}:\n{output[-2000:]}")
-    wall, cpu = map(float, seconds.split())
     if is_stopped:
-        print(f"{'':<16}stopped: {shlex.join(command[5:])}")
+        print(f"{'':<16}stopped: {shlex.join(test)}")
     return Measurement(wall, cpu, int(closing[-1] or 1) if closing else 0)
 
 
