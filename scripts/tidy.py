@@ -102,7 +102,7 @@ def main() -> int:
     flags = flags_by_file(Path(sys.argv[1]))
     files = [Path(name).resolve() for name in sys.argv[2:]]
     for file in files:
-        # A file outside the build, such as an example, is compiled as the harness is.
+        # An example has no entry, nor has a file of a folder that is built as one. They get the harness's flags.
         flags.setdefault(file, next(iter(flags.values())))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         report = "".join(pool.map(lambda unit: findings(unit, flags), sorted(units_of(files), key=len)[::-1]))
