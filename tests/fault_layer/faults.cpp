@@ -106,7 +106,6 @@ void aim_at_calls(Fault& fault, const Json& json) {
     if (fault.action == "rewrite" || fault.action == "read-late")
         fault.argument = operand_from(json.at("argument"));
     fault.is_after = moment == "after" || fault.action == "in-order" || fault.argument.needs_the_result();
-    fault.delay_ms = json.value("delay_ms", 0L);
     fault.order = json.value("order", "needed");
     require_one_of(fault.order, {"needed", "newest", "random"});
     fault.seed = json.value("seed", 0U);
@@ -167,7 +166,8 @@ Fault fault_from(const Json& json, const std::string& default_counter) {
                 .first = json.value("first", 0L),
                 .nth = json.value("nth", 0L),
                 .counter = json.value("counter", default_counter),
-                .counts_per_process = json.value("per_process", false)};
+                .counts_per_process = json.value("per_process", false),
+                .delay_ms = json.value("delay_ms", 0L)};
     require_one_of(fault.phase, {"start", "build", "kernel", "launch", "read-back", "release"});
     if (fault.action == "nothing") require_one_of(fault.phase, {"launch", "read-back"});
     if (fault.action == "rewrite" || fault.action == "build-error") fault.phase = "source";

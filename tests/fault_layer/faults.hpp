@@ -36,6 +36,7 @@ struct Fault {
     long nth = 0;
     std::string counter;
     bool counts_per_process = false;
+    long delay_ms = 0;
 
     // Indices into functions(). A fault that has none belongs to the programs that it matches.
     std::set<size_t> calls{};
@@ -43,7 +44,6 @@ struct Fault {
     std::vector<Change> changes{};
     Operand argument{};
     bool is_after = false;
-    long delay_ms = 0;
     // Of `reorder`.
     std::string order{};
     unsigned seed = 0;
