@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <sstream>
 
 namespace fault_layer {
@@ -17,7 +18,8 @@ struct Argument {
     bool is_local;
 };
 
-// A worker makes its calls from one thread.
+// A sequence may make its calls from several threads.
+std::mutex records_mutex;
 std::map<cl_kernel, std::map<cl_uint, Argument>> arguments;
 std::map<cl_mem, size_t> buffer_sizes;
 
@@ -99,22 +101,25 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
         return nullptr;
     }
     cl_mem buffer = driver.clCreateBuffer(context, flags, size, host, error);
+    const std::lock_guard lock(records_mutex);
     buffer_sizes[buffer] = size;
     return buffer;
-}
-
-cl_kernel create_kernel(cl_program program, const char* name, cl_int* error) {
-    cl_kernel kernel = driver.clCreateKernel(program, name, error);
-    arguments.erase(kernel);
-    return kernel;
 }
 
 cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
     cl_mem buffer = nullptr;
     if (value != nullptr && size == sizeof(cl_mem)) std::memcpy(&buffer, value, size);
-    const auto found = buffer_sizes.find(buffer);
-    arguments[kernel][index] = {size, found == buffer_sizes.end() ? 0 : found->second, value == nullptr};
+    {
+        const std::lock_guard lock(records_mutex);
+        const auto found = buffer_sizes.find(buffer);
+        arguments[kernel][index] = {size, found == buffer_sizes.end() ? 0 : found->second, value == nullptr};
+    }
     return driver.clSetKernelArg(kernel, index, size, value);
+}
+
+std::map<cl_uint, Argument> arguments_of(cl_kernel kernel) {
+    const std::lock_guard lock(records_mutex);
+    return arguments[kernel];
 }
 
 cl_int check_memory(cl_kernel kernel) {
@@ -125,7 +130,7 @@ cl_int check_memory(cl_kernel kernel) {
                                     &local_bytes, nullptr);
     if (local_bytes > limit_of(CL_DEVICE_LOCAL_MEM_SIZE))
         return violation(std::to_string(local_bytes) + " bytes of local memory", CL_OUT_OF_RESOURCES);
-    for (const auto& [index, argument] : arguments[kernel]) {
+    for (const auto& [index, argument] : arguments_of(kernel)) {
         parameter_bytes += argument.is_local ? sizeof(void*) : argument.size;
         cl_kernel_arg_address_qualifier space = 0;
         driver.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
@@ -148,8 +153,12 @@ void present_device(cl_icd_dispatch& layer) {
     layer.clGetDeviceInfo = get_device_info;
     layer.clGetKernelWorkGroupInfo = get_kernel_group_info;
     layer.clCreateBuffer = create_buffer;
-    layer.clCreateKernel = create_kernel;
     layer.clSetKernelArg = set_argument;
+}
+
+void forget_arguments(cl_kernel kernel) {
+    const std::lock_guard lock(records_mutex);
+    arguments.erase(kernel);
 }
 
 void check_source(const std::string& source) {

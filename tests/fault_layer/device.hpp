@@ -6,6 +6,8 @@
 namespace fault_layer {
 
 void present_device(cl_icd_dispatch& layer);
+// For a new kernel, which may have the address of a dead one.
+void forget_arguments(cl_kernel kernel);
 
 // These record what the presented device would not have accepted.
 void check_source(const std::string& source);

@@ -118,9 +118,13 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devi
 
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* error) {
     const Effect effect = strike(programs.faults_of(program), "kernel");
-    if (effect.error == CL_SUCCESS) return driver.clCreateKernel(program, name, error);
-    if (error != nullptr) *error = effect.error;
-    return nullptr;
+    if (effect.error != CL_SUCCESS) {
+        if (error != nullptr) *error = effect.error;
+        return nullptr;
+    }
+    cl_kernel kernel = driver.clCreateKernel(program, name, error);
+    if (plan().presents_device) forget_arguments(kernel);
+    return kernel;
 }
 
 cl_int release_program(cl_program program) {
