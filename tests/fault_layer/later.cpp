@@ -163,9 +163,7 @@ void bend_callback(Call& call, const Fault& fault) {
     call.arguments[index + 1] = word_of(callback);
 }
 
-void defer(Call& call, long milliseconds) {
-    Background::instance().post(milliseconds, put_off(call, std::nullopt));
-}
+void defer(Call& call, long milliseconds) { run_later(milliseconds, put_off(call, std::nullopt)); }
 
 void read_late(Call& call, size_t argument) {
     if (call.is_blocking()) return;

@@ -40,9 +40,7 @@ void dawdle(bool grows) {
     }
 }
 
-}  // namespace
-
-static void harm_now(const Fault& fault) {
+void harm_now(const Fault& fault) {
     if (fault.action == "scribble") scribble(fault.message);
     if (fault.action == "leak") leak();
     if (fault.action == "slow" || fault.action == "compile") dawdle(fault.action == "compile");
@@ -59,6 +57,8 @@ static void harm_now(const Fault& fault) {
     while (fault.action == "spin") std::chrono::steady_clock::now();
     while (fault.action == "hang") pause();
 }
+
+}  // namespace
 
 void harm_process(const Fault& fault) {
     if (fault.delay_ms <= 0) return harm_now(fault);
