@@ -4,7 +4,7 @@ from mutation import Mutation as M
 from mutation import infix
 
 
-def off_by(ulps, exact, condition="true", otherwise="0"):
+def off_by(ulps, exact, condition, otherwise):
     """Where the condition holds and the result is normal, the last float that is no further off than that."""
     return (f"double y = {exact}; if (!({condition}) || !isnormal((float)y * 0.25f) || !isfinite((float)y * 2)) "
             f"return {otherwise}; int e = ilogb(nextafter(y, 0.0)); "

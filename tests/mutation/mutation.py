@@ -38,8 +38,7 @@ class Mutation(OfKernels):
         result, parameters = self.declaration.split("(", 1)
         statements = self.body if "return" in self.body else f"return {self.body};"
         operands = ", ".join(f"\\{group + 2}" for group in range(re.compile(self.written).groups))
-        return {"action": "rewrite", "find": self.find, "replace": f"\\1mutant({operands});",
-                "prelude": f"{result} mutant({parameters} {{ {statements} }}"}
+        return instead(self.find, f"\\1mutant({operands});", f"{result} mutant({parameters} {{ {statements} }}")
 
 
 def infix(symbol):
@@ -57,23 +56,28 @@ class Rewrite(OfKernels):
     replace: str
     # What the driver is given first, where it may lack the feature.
     emulation: object = None
-    level: str = "quick"
+    level = "quick"
 
     def as_fault(self):
-        return {"action": "rewrite", "find": self.find, "replace": self.replace}
+        return instead(self.find, self.replace)
 
 
 class Runtime:
-    """A change to the host API, as faults of the layer, and the selectors of the cases that are to meet it.
+    """A change to the host API or the compiler, as faults of the layer, and the selectors of the cases to meet it.
 
     With `steers` the run gets the known bugs. With `most_commands` the failure must be reduced to so many.
     """
 
-    def __init__(self, selectors, what, *faults, level="quick", device=None, steers=False, most_commands=None):
+    def __init__(self, selectors, what, *faults, level="quick", steers=False, most_commands=None):
         self.steers, self.most_commands = steers, most_commands
         self.selectors = (selectors,) if isinstance(selectors, str) else tuple(selectors)
         self.what, self.faults, self.level = what, list(faults), level
-        self.setting = {"device": device} if device else {}
+        self.setting = {}
+
+
+def instead(find, replace, prelude=""):
+    """A compiler that takes some source for another."""
+    return {"action": "rewrite", "find": find, "replace": replace, "prelude": prelude}
 
 
 def bend(call, action="change", **details):

@@ -1,6 +1,6 @@
 """Faults and oddities of the built-ins that read, write and query images."""
 
-from mutation import Runtime, bend
+from mutation import Runtime, bend, instead
 
 READS = ["images.read_imagef.image2d_rgba_unorm_int8.nearest_*", "images.read_imagef.image2d_rgba_float.linear_*repeat",
          "images.read_imagef.image2d_rgba_unorm_int8.linear_*repeat"]
@@ -13,10 +13,6 @@ WRITES = ["images.write_imagef.image2d_rgba_unorm_int*", "images.write_imagef.im
           "images.write_imageui.image2d_rgba_unsigned_int8"]
 HALVES = "images.write_imagef.image2d_rgba_half_float"
 SIZES = "images.get_image_dim.image2d"
-
-
-def instead(find, replace, prelude=""):
-    return {"action": "rewrite", "find": find, "replace": replace, "prelude": prelude}
 
 
 def sampling(body, image="image2d_t", coordinate="float2"):

@@ -1,15 +1,10 @@
 """Faults and oddities of initialisers, linking, the preprocessor, names and diagnostics."""
 
-from mutation import Runtime, bend
-
-
-def misread(find, replace, **details):
-    """A compiler that takes some source for another."""
-    return {"action": "rewrite", "find": find, "replace": replace, **details}
+from mutation import Runtime, bend, instead
 
 
 def predefined(lines):
-    return misread("kernel void answer", r"\0", prelude=lines + "\n#line 1")
+    return instead("kernel void answer", r"\0", prelude=lines + "\n#line 1")
 
 
 def misparsed(find, replace):
@@ -30,20 +25,20 @@ VECTORS = "language.diagnostics.vector_errors"
 REFUSED = {"code": "CL_BUILD_PROGRAM_FAILURE"}
 
 FAULTS = [
-    Runtime(VALUES, "a bool is initialised as a byte", misread(r"\bbool\b", "uchar")),
-    Runtime(VALUES, "a string loses the top bit of a letter", misread(r"\\377", r"\\177")),
+    Runtime(VALUES, "a bool is initialised as a byte", instead(r"\bbool\b", "uchar")),
+    Runtime(VALUES, "a string loses the top bit of a letter", instead(r"\\377", r"\\177")),
     Runtime(ADDRESSES, "an address in an initialiser loses its offset",
-            misread(r"&(\w+_a)\[\d\]|(\w+_a) \+ \d", r"\1\2")),
-    Runtime(PRIVATE, "the designator of a first entry is ignored", misread(r"\{\[\d+\] = ", "{")),
-    Runtime(STATIC, "a static function is taken for an external one", misread(r"static (uint \w+_own)", r"\1")),
-    Runtime(ITEMS, "a barrier in another unit is lost", misread(r"barrier\(\w+\);", "")),
+            instead(r"&(\w+_a)\[\d\]|(\w+_a) \+ \d", r"\1\2")),
+    Runtime(PRIVATE, "the designator of a first entry is ignored", instead(r"\{\[\d+\] = ", "{")),
+    Runtime(STATIC, "a static function is taken for an external one", instead(r"static (uint \w+_own)", r"\1")),
+    Runtime(ITEMS, "a barrier in another unit is lost", instead(r"barrier\(\w+\);", "")),
     Runtime(DEFINED, "a macro without a value is 0", misparsed(r"(-D \w+)( |$)", r"\1=0\2")),
     Runtime(DEFINED, "a word of one letter among the options ends the process",
             bend("clBuildProgram", "abort", when={"options": {"matches": r" \w( |$)"}})),
     Runtime(WARNINGS, "-Werror is ignored", misparsed("-Werror", "")),
     Runtime(FEATURES, "a claimed extension has no macro", predefined("#undef cl_khr_global_int32_base_atomics")),
     Runtime("language.preprocessor.searched_folders", "-I is ignored", misparsed(r"-I +\S+", "")),
-    Runtime(LONG, "only 30 letters of a name count", misread(r"\b(f\d+_\w{27})\w+", r"\1")),
+    Runtime(LONG, "only 30 letters of a name count", instead(r"\b(f\d+_\w{27})\w+", r"\1")),
     Runtime(FOREIGN, "the host compiler's macro is defined", predefined("#define linux 1")),
     Runtime(VECTORS, "a build with an error succeeds",
             bend("clBuildProgram", "error", when=REFUSED, code="CL_SUCCESS")),
