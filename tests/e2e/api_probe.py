@@ -5,7 +5,7 @@ import json
 import threading
 
 cl = c.CDLL("libOpenCL.so.1")
-COMPLETE, REFERENCE_COUNT, DEVICE_NAME, EXECUTION_STATUS = 0, 0x1105, 0x102B, 0x11D3
+COMPLETE, REFERENCE_COUNT, DEVICE_NAME = 0, 0x1105, 0x102B
 
 
 def call(name, *arguments, result=c.c_int):

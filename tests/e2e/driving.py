@@ -14,6 +14,7 @@ PATIENCE = 300
 # A sanitizer's own exit code, 1, would pass for a verdict. LLVM replaces the signal stack that ASan would free.
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=66:use_sigaltstack=0", "UBSAN_OPTIONS": "exitcode=66:halt_on_error=1",
               "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/e2e/driver_leaks.txt'"}
+IS_SANITIZED = CLCHECK.exists() and any(name in CLCHECK.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 
 # Cheap cases of one pack.
 SCALAR, PAIR, QUAD = TRIO = [f"integer.popcount.uchar{width}.buffer" for width in ("", "2", "4")]
@@ -135,6 +136,21 @@ class Clcheck:
     def write(self, name, content):
         (self.folder / name).write_bytes(content.encode())
         return self.folder / name
+
+    def known(self, *bugs):
+        """A file with these known bugs, for any driver."""
+        return self.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": bugs}))
+
+    def compiled(self, source):
+        program = self.new_path("program")
+        build = self.execute(["cc", "-Wall", "-Werror", source, "-lOpenCL", "-pthread", "-o", program])
+        assert build.code == 0, build
+        return program
+
+    def reproduce(self, run, case, *faults, **setting):
+        """The exit codes of the case's reproducer, with the faults and without them."""
+        program = self.compiled(run.out / run.results[case]["reproducer"])
+        return self.execute([program], faults=faults, **setting).code, self.execute([program], **setting).code
 
     def stored(self, results, **changes):
         """A results folder as a run would leave it, from `results` that are statuses or dicts, by their ids."""

@@ -3,9 +3,8 @@
 import math
 import struct
 
+from browser import in_browser
 from driving import rewrite
-from test_gate import run_reproducer
-from test_reports import in_browser
 
 SQRT = "math.sqrt.float.buffer"
 
@@ -41,7 +40,7 @@ def test_failure_that_the_search_finds_has_a_reproducer(clcheck):
     driver = with_sqrt(f"as_float(as_int(r) + {steps})")
     run = clcheck.run(SQRT, level="quick", faults=[driver])
     assert run.statuses == {SQRT: "Fail"} and run.results[SQRT]["mismatches"][0]["call"]
-    assert run_reproducer(clcheck, run, SQRT, driver)[0] == 1
+    assert clcheck.reproduce(run, SQRT, driver)[0] == 1
 
 
 def test_native_function_that_is_another_function_warns(clcheck):
@@ -75,4 +74,4 @@ def test_sweep_finds_one_wrong_input_in_its_part(clcheck):
     result = run.results[case]
     assert (result["status"], result["values"], result["wrong"]) == ("Fail", 2**28, 1)
     assert "0x41312345" in result["mismatches"][0]["inputs"]
-    assert run_reproducer(clcheck, run, case, driver)[0] == 1
+    assert clcheck.reproduce(run, case, driver)[0] == 1

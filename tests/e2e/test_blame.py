@@ -1,21 +1,19 @@
 """The driver is blamed for its own faults alone."""
 
-import json
 import os
 import subprocess
 
 import pytest
-from driving import CLCHECK, QUAD, SCALAR, fault
+from driving import CLCHECK, IS_SANITIZED, QUAD, SCALAR, fault
 
 pytestmark = pytest.mark.cold
 OWN_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
-IS_SANITIZED = any(name in CLCHECK.read_bytes() for name in (b"__asan_init", b"__tsan_init")) if CLCHECK.exists() else 0
 needs_plain_build = pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer reserves terabytes of memory")
 
 
 def known_hang(clcheck):
     bug = {"cases": [QUAD], "statuses": ["Timeout"], "evidence": "^no progress .* in the launch", "reason": "spins"}
-    return ["--known", clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))]
+    return ["--known", clcheck.known(bug)]
 
 
 def run_after(clcheck, preparation, *arguments, within=(), **setting):

@@ -6,14 +6,6 @@ from driving import PAIR, QUAD, SCALAR, TRIO, fault, rewrite, wrong_lane
 WRONG_SCALAR = rewrite(r"const uchar r = popcount\(\w+\)", r"\0 + 1")
 
 
-def run_reproducer(clcheck, run, case, *faults):
-    program = clcheck.folder / "repro"
-    compiled = clcheck.execute(["cc", "-Wall", "-Werror", run.out / run.results[case]["reproducer"], "-lOpenCL", "-o",
-                                program])
-    assert compiled.code == 0, compiled
-    return clcheck.execute([program], faults=faults).code, clcheck.execute([program]).code
-
-
 def test_the_whole_story(clcheck):
     first = clcheck.run(*TRIO, faults=[wrong_lane()])
     assert (first.code, (first.out / "failures.csv").read_text()) == (1, f"{QUAD},Fail\n")
@@ -27,7 +19,7 @@ def test_the_whole_story(clcheck):
     red = clcheck.run(*TRIO, "--baseline", baseline, faults=[wrong_lane(), WRONG_SCALAR])
     assert (red.code, red.statuses) == (1, {SCALAR: "Fail", PAIR: "Pass", QUAD: "ExpectedFail"})
     assert red.stdout.endswith("FAILED 1 of 3 tests.\n")
-    assert run_reproducer(clcheck, red, SCALAR, WRONG_SCALAR) == (1, 0)
+    assert clcheck.reproduce(red, SCALAR, WRONG_SCALAR) == (1, 0)
     kernel = (red.out / f"repro/{SCALAR}.cl").read_text()
     assert "if (i < 1)" in kernel and PAIR not in kernel
     assert clcheck("diff", green.out, red.out).code == 1
@@ -45,7 +37,7 @@ def test_the_whole_story(clcheck):
 ], ids=["crash", "build error", "only in a pack", "crash in creating the kernel"])
 def test_reproducer_fails_on_the_faulty_driver_alone(clcheck, spoiler):
     run = clcheck.run(SCALAR, QUAD, faults=[spoiler], device={"name": 'A "*/ chip'})
-    assert run_reproducer(clcheck, run, QUAD, spoiler) == (1, 0)
+    assert clcheck.reproduce(run, QUAD, spoiler) == (1, 0)
 
 
 @pytest.mark.parametrize("result, expected, status, code", [

@@ -1,6 +1,5 @@
 """Cases that are sequences of API calls: how they are judged, reported and reproduced."""
 
-import json
 import re
 
 import pytest
@@ -12,13 +11,6 @@ SUITES = ["platform.*.*.*", "buffers", "events", "builds",
           "image_objects.*.*.required_for_reading", "image_objects.*.sampler.every_state"]
 NULL_EVENT = "buffers.clEnqueueCopyBuffer.CL_INVALID_EVENT_WAIT_LIST.null_in_wait_list"
 PROFILE = "platform.clGetDeviceInfo.CL_DEVICE_PROFILE.short_buffer"
-
-
-def compiled(clcheck, source):
-    program = clcheck.new_path("program")
-    build = clcheck.execute(["cc", "-Wall", "-Werror", source, "-lOpenCL", "-o", program])
-    assert build.code == 0, build
-    return program
 
 
 def turning(code, other, function="clEnqueueCopyBuffer"):
@@ -39,10 +31,8 @@ def test_failure_reads_like_a_bug_report_and_has_a_reproducer(clcheck, case, spo
     assert (run.code, result["status"]) == (1, "Fail") and reason in result["reason"]
     function = case.split(".")[1]
     assert f"{function}(" in run.stdout and f"OpenCL_API.html#{function}" in run.stdout
-    source = run.out / result["reproducer"]
-    assert "expect_chain" not in source.read_text()
-    program = compiled(clcheck, source)
-    assert (clcheck.execute([program], faults=[spoiler]).code, clcheck.execute([program]).code) == (1, 0)
+    assert "expect_chain" not in (run.out / result["reproducer"]).read_text()
+    assert clcheck.reproduce(run, case, spoiler) == (1, 0)
 
 
 def test_c_of_every_host_case_compiles_and_agrees_with_the_interpreter(clcheck, tmp_path):
@@ -55,7 +45,7 @@ def test_c_of_every_host_case_compiles_and_agrees_with_the_interpreter(clcheck, 
             continue
         written.update(cases)
         if all(run.statuses[case] == "Pass" and "note" not in run.results[case] for case in cases):
-            ran = clcheck.execute([compiled(clcheck, source)])
+            ran = clcheck.execute([clcheck.compiled(source)])
             assert ran.code == 0, (source, ran)
             agreeing += 1
         else:
@@ -75,11 +65,14 @@ def test_new_cases_can_be_adopted_after_an_upgrade(clcheck):
 
 
 def test_host_feature_that_is_dropped_fails_the_gate(clcheck):
-    assert clcheck.run(PROFILE, "--baseline", "fails.csv", "--update-baseline").code == 0
-    lost = {"call": "clGetDeviceInfo", "when": {"param_name": "CL_DEVICE_QUEUE_PROPERTIES"}, "action": "change",
-            "clear": {"answer": "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"}}
-    had_it = "out-of-order queues" in (clcheck.folder / "fails.csv").read_text()
-    assert clcheck.run(PROFILE, "--baseline", "fails.csv", faults=[lost]).code == had_it
+    def gate(properties, *options):
+        claim = {"call": "clGetDeviceInfo", "when": {"param_name": "CL_DEVICE_QUEUE_PROPERTIES"}, "action": "change",
+                 "set": {"answer": properties}}
+        return clcheck.run(PROFILE, "--baseline", "fails.csv", *options, faults=[claim]).code
+
+    assert gate("CL_QUEUE_PROFILING_ENABLE|CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "--update-baseline") == 0
+    assert "out-of-order queues" in (clcheck.folder / "fails.csv").read_text()
+    assert gate("CL_QUEUE_PROFILING_ENABLE") == 1
 
 
 AS_GPU = {"call": "clGetDeviceInfo", "when": {"param_name": "CL_DEVICE_TYPE"}, "action": "change",
@@ -91,10 +84,9 @@ def test_gpu_is_not_opened_again_for_each_known_command_that_it_takes(clcheck):
     spoilers = [turning("CL_INVALID_VALUE", "CL_SUCCESS"), AS_GPU]
     unknown = clcheck.run(*PAST_THE_END, faults=spoilers)
     failing = [case for case, status in unknown.statuses.items() if status == "Fail"]
-    clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
-        {"cases": failing, "statuses": ["Fail"], "evidence": "actual CL_SUCCESS$", "reason": "It takes them."}]}))
+    bug = {"cases": failing, "statuses": ["Fail"], "evidence": "actual CL_SUCCESS$", "reason": "It takes them."}
     starts = {"phase": "start", "action": "error", "code": 0}
-    known = clcheck.run(*PAST_THE_END, "--known", "known.json", faults=[starts, *spoilers])
+    known = clcheck.run(*PAST_THE_END, "--known", clcheck.known(bug), faults=[starts, *spoilers])
     assert len(failing) > 4 and {known.statuses[case] for case in failing} == {"ExpectedFail"}
     assert clcheck.occasions(0) <= 2
 

@@ -3,8 +3,7 @@
 import re
 
 import pytest
-from test_host_api import compiled
-from test_reports import in_browser
+from browser import in_browser
 
 READ = "images.read_imagef.image2d_rgba_float.nearest_clamp_to_edge"
 FILTER = "images.read_imagef.image2d_rgba_float.linear_repeat"
@@ -26,10 +25,8 @@ def test_failure_names_its_inputs_and_has_a_short_reproducer(clcheck, case, faul
     run = clcheck.run(case, faults=[fault], level="quick")
     result = run.results[case]
     assert (run.code, result["status"]) == (1, "Fail") and re.search(words, result["reason"]), run
-    source = run.out / result["reproducer"]
-    assert len(source.read_text()) < 40_000
-    program = compiled(clcheck, source)
-    assert (clcheck.execute([program], faults=[fault]).code, clcheck.execute([program]).code) == (1, 0)
+    assert len((run.out / result["reproducer"]).read_text()) < 40_000
+    assert clcheck.reproduce(run, case, fault) == (1, 0)
 
 
 def test_picture_shows_that_only_reads_outside_the_image_are_wrong(clcheck):

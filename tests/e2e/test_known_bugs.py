@@ -22,7 +22,7 @@ def test_known_bug_is_for_its_driver_and_statuses_alone(clcheck):
 def test_evidence_must_explain_every_wrong_value_and_not_just_the_first(clcheck):
     def run(*evidence):
         bugs = [{"cases": [SCALAR], "statuses": ["Fail"], "reason": "miscounts", "evidence": each} for each in evidence]
-        known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": bugs}))
+        known = clcheck.known(*bugs)
         spoiler = rewrite(r"(const uchar r = )(popcount\((\w+)\))", r"\1\3 == 156 ? 77 : \2 == 1 ? 99 : \2")
         ran = clcheck.run(SCALAR, "--known", known, "--repro-seconds", 0, level="quick", faults=[spoiler])
         return ran.results[SCALAR]
@@ -34,7 +34,7 @@ def test_evidence_must_explain_every_wrong_value_and_not_just_the_first(clcheck)
 
 def test_known_bug_may_name_a_device(clcheck):
     bug = {"cases": [SCALAR], "statuses": ["Fail"], "reason": "wide registers", "device": "avx512"}
-    known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [bug]}))
+    known = clcheck.known(bug)
     assert [clcheck.report(clcheck.stored({SCALAR: "Fail"}, name=name), "--known", known).code
             for name in ("cpu-AVX512", "cpu-haswell")] == [0, 1]
 
@@ -69,8 +69,7 @@ def test_shipped_entry_hides_no_other_fault(clcheck, case, planted):
 def test_report_sees_a_late_fault_of_another_kind_and_says_what_it_cannot_see(clcheck):
     def report(*evidence):
         bugs = [{"cases": [SCALAR], "statuses": ["Fail"], "reason": "miscounts", "evidence": each} for each in evidence]
-        return clcheck.report(run.out, "--known", clcheck.write("known.json", json.dumps(
-            {"platform": ".", "version": ".", "bugs": bugs})))
+        return clcheck.report(run.out, "--known", clcheck.known(*bugs))
 
     spoiler = rewrite(r"(const uchar r = )(popcount\((\w+)\))", r"\1\3 == 156 ? 0 : \2 == 1 ? 99 : \2")
     run = clcheck.run(SCALAR, "--repro-seconds", 0, level="quick", faults=[spoiler])

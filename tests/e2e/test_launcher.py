@@ -37,7 +37,7 @@ def test_statuses_and_evidence_are_those_of_a_local_run(clcheck, board):
     assert (there.out / there.results[QUAD]["reproducer"]).exists() and "--launcher" in there.results[QUAD]["rerun"]
 
 
-def test_hang_is_a_timeout_and_leaves_no_process(clcheck, board):
+def test_hang_is_a_timeout_and_leaves_no_temporary_folder(clcheck, board):
     run = clcheck.run(SCALAR, PAIR, *board, "--timeout", 2, "--repro-seconds", 0, faults=[fault("hang", SCALAR)])
     assert run.statuses == {SCALAR: "Timeout", PAIR: "Pass"}
     assert not list(clcheck.folder.glob("clcheck-*"))

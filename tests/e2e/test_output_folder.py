@@ -7,7 +7,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from driving import CLCHECK, PAIR, QUAD, ROOT, SCALAR, TRIO, fault, wait_until, wrong_lane
+from driving import CLCHECK, IS_SANITIZED, PAIR, QUAD, ROOT, SCALAR, TRIO, fault, wait_until, wrong_lane
 
 
 def files_in(folder):
@@ -89,7 +89,7 @@ def test_input_that_the_run_would_replace_is_refused(clcheck, green, tmp_path, o
     assert files_in(green) == before
 
 
-def test_resume_refuses_another_environment_or_lesser_device(clcheck, green):
+def test_resume_refuses_another_setting_of_the_driver(clcheck, green):
     run = clcheck.run("--resume", out=green, env={"POCL_WORK_GROUP_METHOD": "loops"})
     assert run.code == 2 and 'POCL_WORK_GROUP_METHOD is unset and "loops"' in run.stderr
     assert clcheck.run("--resume", out=green, env={"CUDA_VISIBLE_DEVICES": "3", "EDITOR": "ed"}).code == 0
@@ -186,7 +186,7 @@ def test_deeply_nested_json_is_refused(clcheck, name):
     assert report.code == 2 and name in report.stderr and "nested" in report.stderr
 
 
-@pytest.mark.skipif("build-" in str(CLCHECK), reason="a sanitizer reserves more than any limit")
+@pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer reserves more than any limit")
 def test_empty_lines_take_no_memory(clcheck):
     baseline = clcheck.write("fails.csv", "\n" * (30 << 20) + f"{QUAD},Fail\n")
     command = [CLCHECK, "report", clcheck.stored({QUAD: "Fail"}), "--baseline", baseline, "--update-baseline", "--out",

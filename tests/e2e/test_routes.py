@@ -1,6 +1,5 @@
 """The routes into the compiler, the offline compiler and its cache."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -34,10 +33,7 @@ def test_route_is_recorded_and_its_reproducer_takes_it_too(clcheck, offline, rou
                       device=SPIR_V)
     assert (run.statuses, run.record["device"]["route"]) == ({SCALAR: "Pass", QUAD: "Fail"}, route), run
     assert f"--route={route}" in run.results[QUAD]["rerun"]
-    program = clcheck.folder / "repro"
-    subprocess.run(["cc", "-Wall", "-Werror", run.out / run.results[QUAD]["reproducer"], "-lOpenCL", "-o", program],
-                   check=True)
-    assert [clcheck.execute([program], faults=faults, device=SPIR_V).code for faults in ([wrong_lane()], [])] == [1, 0]
+    assert clcheck.reproduce(run, QUAD, wrong_lane(), device=SPIR_V) == (1, 0)
 
 
 def test_offline_compiler_is_paid_once_for_each_version(clcheck, offline, tmp_path):
@@ -134,8 +130,7 @@ def test_what_the_device_does_not_take_is_no_verdict(clcheck, options, message):
 def test_each_route_is_a_column_and_a_known_bug_may_name_one(clcheck):
     runs = [clcheck.run(QUAD, "--route", route, "--repro-seconds", 0, faults=[wrong_lane()]).out
             for route in ("source", "link")]
-    known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
-        {"cases": [QUAD], "statuses": ["Fail"], "reason": "the linker's", "routes": [" Link"]}]}))
+    known = clcheck.known({"cases": [QUAD], "statuses": ["Fail"], "reason": "the linker's", "routes": [" Link"]})
     assert [clcheck.report(run, "--known", known).code for run in runs] == [1, 0]
     assert len(list((clcheck.report(*runs).out / "devices").iterdir())) == 2
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from driving import CLCHECK, PAIR, QUAD, SCALAR, TRIO
+from driving import IS_SANITIZED, PAIR, QUAD, SCALAR, TRIO
 
 POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 FUNCTIONS = """clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clRetainDevice clReleaseDevice clCreateContext
@@ -17,7 +17,7 @@ FUNCTIONS = """clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clRetainDevice c
 
 @pytest.fixture
 def bare_driver(clcheck):
-    if not POCL.exists() or "__asan_init" in clcheck.execute(["nm", "-D", CLCHECK]).stdout:
+    if not POCL.exists() or IS_SANITIZED:
         pytest.skip("needs PoCL, and a clcheck without a sanitizer of its own")
 
     def build(*flags):

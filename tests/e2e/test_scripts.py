@@ -1,10 +1,11 @@
-"""scripts/run, against mocks of the package manager and of CMake."""
+"""scripts/run, against mocks of the package manager and of CMake, and the scripts that write pages of docs/."""
 
 import shutil
 import subprocess
+import sys
 
 import pytest
-from driving import ROOT
+from driving import CLCHECK, ROOT
 
 MOCKS = {
     "apt-get": 'echo "apt-get $*" >> "$LOG"; [ -z "$APT_FAILS" ]',
@@ -80,3 +81,11 @@ def test_configured_folder_keeps_its_generator(run_script, tmp_path, is_configur
 def test_pages_of_findings_follow_the_known_bugs(clcheck, page, arguments):
     printed = clcheck.execute([ROOT / "scripts/findings.py", *arguments]).stdout
     assert printed == (ROOT / "docs" / page).read_text(), "write the page with scripts/findings.py"
+
+
+def test_coverage_page_is_current_and_lacks_only_what_it_says(clcheck):
+    page = clcheck.execute([sys.executable, ROOT / "scripts/coverage.py", CLCHECK]).stdout
+    assert page == (ROOT / "docs/coverage.md").read_text()
+    missing = page.split("## Built-ins that are not covered")[1].split("##")[0]
+    assert [line.split("|")[1].strip() for line in missing.splitlines() if "`" in line] == [
+        "image-read-and-write-functions"]

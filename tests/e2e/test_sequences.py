@@ -20,20 +20,16 @@ def failing_case(clcheck, selector, spoiler):
 
 
 def known(clcheck, **keys):
-    driver = {"platform": ".", "version": ".", "bugs": [{"statuses": ["Fail"], "reason": "fills are lost", **keys}]}
-    return [*SHIPPED, "--known", clcheck.write("known.json", json.dumps(driver))]
+    return [*SHIPPED, "--known", clcheck.known({"statuses": ["Fail"], "reason": "fills are lost", **keys})]
 
 
 def test_reproducer_of_a_sequence_with_threads_tells_a_faulty_driver_from_a_right_one(clcheck):
     case = failing_case(clcheck, "sequences.host_threads.n000*.aliased_buffers", LOST_FILL_OF_A_THREAD)
     run = clcheck.run(case, *SHIPPED, level="quick", faults=[LOST_FILL_OF_A_THREAD])
-    source, program = run.out / run.results[case]["reproducer"], clcheck.new_path("program")
-    assert "pthread_create" in source.read_text()
-    assert len(re.findall(r"\bclEnqueue\w+\(", source.read_text())) <= 20
-    build = clcheck.execute(["cc", "-Wall", "-Werror", source, "-lOpenCL", "-pthread", "-o", program])
-    assert build.code == 0, build
-    assert clcheck.execute([program], faults=[LOST_FILL_OF_A_THREAD]).code == 1
-    assert clcheck.execute([program]).code == 0
+    source = (run.out / run.results[case]["reproducer"]).read_text()
+    assert "pthread_create" in source
+    assert len(re.findall(r"\bclEnqueue\w+\(", source)) <= 20
+    assert clcheck.reproduce(run, case, LOST_FILL_OF_A_THREAD) == (1, 0)
 
 
 def test_known_bug_covers_a_sequence_by_what_is_left_of_it(clcheck):

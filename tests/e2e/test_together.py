@@ -1,12 +1,10 @@
 """The suites in which work-items work together, and the random programs."""
 
 import json
-import subprocess
-import sys
 
 import emulation
 import pytest
-from driving import CLCHECK, ROOT, rewrite
+from driving import rewrite
 
 LOST_UPDATE = rewrite(r"(time\];\n.*\n *const uint r = )(atomic_xchg\(p, x\))", r"\1gid == 7 && time == 1 ? *p : \2")
 
@@ -26,13 +24,10 @@ def test_right_implementation_of_an_optional_feature_passes(clcheck, feature, se
     ("vload_vstore.vload3.int3_global.page_end", rewrite(r"vload3\(i, data \+ first\)",
                                                          "(*(volatile global int*)&data[first + 3 * i + 3], \\0)")),
 ])
-def test_reproducer_tells_a_faulty_driver_from_a_right_one(clcheck, tmp_path, case, spoiler):
+def test_reproducer_tells_a_faulty_driver_from_a_right_one(clcheck, case, spoiler):
     run = clcheck.run(case, faults=[spoiler])
     assert run.code == 1, run
-    subprocess.run(["cc", "-Wall", "-Werror", run.out / run.results[case]["reproducer"], "-lOpenCL", "-o",
-                    tmp_path / "repro"], check=True)
-    assert clcheck.execute([tmp_path / "repro"], faults=[spoiler]).code == 1
-    assert clcheck.execute([tmp_path / "repro"]).code == 0
+    assert clcheck.reproduce(run, case, spoiler) == (1, 0)
 
 
 def test_printf_to_another_stream_only_warns(clcheck):
@@ -50,8 +45,7 @@ def test_failing_program_is_reduced_and_a_known_bug_may_name_what_is_left(clchec
     result = clcheck.run(case, faults=[spoiler]).results[case]
     assert result["status"] == "Fail" and "mul_hi(" in result["source"] and result["source"].count("\n") <= 8
     for source, status in [("mul_hi", "ExpectedFail"), ("popcount.*popcount.*popcount", "Fail")]:
-        known = clcheck.write("known.json", json.dumps({"platform": ".", "version": ".", "bugs": [
-            {"cases": ["mul_hi"], "statuses": ["Fail"], "reason": "low", "reduced": source}]}))
+        known = clcheck.known({"cases": ["mul_hi"], "statuses": ["Fail"], "reason": "low", "reduced": source})
         assert clcheck.run(case, "--known", known, faults=[spoiler]).statuses == {case: status}
 
 
@@ -63,11 +57,3 @@ def test_fuzz_stops_in_time_and_keeps_the_seed_that_failed(clcheck, tmp_path):
     assert 0 < len(results) < json.loads((tmp_path / "found/seed-900/run.json").read_text())["selected"]
     assert all("--seed 900" in json.loads(line).get("rerun", "--seed 900") for line in results)
     assert clcheck("fuzz").code == 2
-
-
-def test_coverage_page_is_current_and_lacks_only_what_it_says(clcheck):
-    page = clcheck.execute([sys.executable, ROOT / "scripts/coverage.py", CLCHECK]).stdout
-    assert page == (ROOT / "docs/coverage.md").read_text()
-    missing = page.split("## Built-ins that are not covered")[1].split("##")[0]
-    assert [line.split("|")[1].strip() for line in missing.splitlines() if "`" in line] == [
-        "image-read-and-write-functions"]

@@ -17,8 +17,9 @@ def test_each_variant_passes_a_right_driver_and_fails_a_wrong_one(clcheck):
 def test_result_that_is_never_stored_through_the_pointer_fails(clcheck, space):
     cases = [f"math.frexp.float{width}_{space}.buffer" for width in ("", 3)]
     driver = rewrite(r"const float(3?) r = frexp\(a0, p\)", r"int\1 other; const float\1 r = frexp(a0, &other)")
-    for result in clcheck.run(*cases, "--repro-seconds", 0, faults=[driver]).results.values():
-        assert result["status"] == "Fail" and "through the pointer" in result["mismatches"][0]["inputs"]
+    run = clcheck.run(*cases, "--repro-seconds", 0, faults=[driver])
+    assert run.statuses == dict.fromkeys(cases, "Fail")
+    assert all("through the pointer" in run.results[case]["mismatches"][0]["inputs"] for case in cases)
 
 
 def test_kernel_arguments_stay_within_a_small_limit(clcheck, tmp_path):
