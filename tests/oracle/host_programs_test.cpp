@@ -115,7 +115,7 @@ class HostRunner : public Runner {
 class HostPrograms : public testing::TestWithParam<const char*> {
   protected:
     void SetUp() override {
-        if (!std::filesystem::exists(library) || std::system("clang-15 --version >/dev/null 2>&1") != 0)
+        if (!std::filesystem::exists(library) || !has_clang())
             GTEST_SKIP() << "needs clang-15 and the system's PoCL for x86-64";
     }
 

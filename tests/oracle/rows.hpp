@@ -50,14 +50,14 @@ inline Allowed ask(const std::string& id, const std::vector<uint64_t>& bits,
                    const Capabilities& device = capable_device(), size_t result = 0, unsigned lane = 0) {
     static const CaseIndex index(catalogue());
     const CaseRef place = index.find(std::string_view(id + ".buffer")).value();
-    const Row& row = *row_case(catalogue(), place).row;
-    const Overload& overload = *row_case(catalogue(), place).overload;
+    const RowCase found = row_case(catalogue(), place);
+    const Overload& overload = *found.overload;
     std::vector<Scalar> arguments;
     for (const VectorType type : overload.parameters) {
         for (unsigned each = 0; each < overload.scalars_in_tuple(type); ++each)
             arguments.push_back({type.element, bits.at(arguments.size()) & mask_of(type.element)});
     }
-    return row.oracle({overload, device, arguments, result, lane});
+    return found.row->oracle({overload, device, arguments, result, lane});
 }
 
 }  // namespace clcheck

@@ -5,16 +5,10 @@
 namespace clcheck {
 namespace {
 
-class ListedOnly : public Group {
-    std::string lacks(const Case&, const Capabilities&) const override { return {}; }
-    Program program(std::span<const Case* const>, const Context&) const override { return {}; }
-    std::vector<VectorType> scaffolding(const Case&) const override { return {}; }
-};
-
 class Editions : public testing::Test {
   protected:
     Editions() {
-        auto group = std::make_unique<ListedOnly>();
+        auto group = std::make_unique<ListedGroup>();
         group->cases = {{.id = "s.old.int.buffer"}, {.id = "s.young.int.buffer", .edition = 2}};
         both.add(std::move(group));
     }

@@ -17,10 +17,6 @@ std::vector<CaseRef> cases_with_forms(Level level) {
     return cases;
 }
 
-Program program_of(CaseRef place, const Context& context) {
-    return catalogue().group(place.group).program(std::array{&catalogue()[place]}, context);
-}
-
 // Launches nothing, and counts the results that would be judged.
 struct CountingRunner : Runner {
     explicit CountingRunner(size_t limit) : limit(limit) {}
@@ -57,7 +53,7 @@ TEST(Forms, AreDefinedWithAnySeedAndGroupSize) {
 }
 
 TEST(Forms, AreValidOpenClC) {
-    if (std::system("clang-15 --version >/dev/null 2>&1") != 0) GTEST_SKIP() << "needs clang-15";
+    if (!has_clang()) GTEST_SKIP() << "needs clang-15";
     for (const int language : {120, 200}) {
         Capabilities device = plain_device();
         device.language = language;

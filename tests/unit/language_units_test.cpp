@@ -36,7 +36,7 @@ std::vector<Family> families_of_valid_programs() {
 }
 
 TEST(LanguageUnits, AreValidOpenClC) {
-    if (std::system("clang-15 --version >/dev/null 2>&1") != 0) GTEST_SKIP() << "needs clang-15";
+    if (!has_clang()) GTEST_SKIP() << "needs clang-15";
     const uint64_t first_seed =
         100 + (GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0);
     const TemporaryFolder folder;

@@ -7,7 +7,7 @@
 namespace clcheck {
 
 // Eight cases that only a mock worker can run.
-class MockGroup : public Group {
+class MockGroup : public ListedGroup {
   public:
     static std::string id(uint32_t member) { return text("mock.clFinish.queue.n{}", member); }
 
@@ -18,9 +18,6 @@ class MockGroup : public Group {
         for (uint32_t member = 0; member < 8; ++member) cases.push_back({.id = id(member), .key = member});
     }
 
-    std::string lacks(const Case&, const Capabilities&) const override { return {}; }
-    Program program(std::span<const Case* const>, const Context&) const override { return {}; }
-    std::vector<VectorType> scaffolding(const Case&) const override { return {}; }
     std::string doubt_about(const Case& member, const Capabilities&) const override {
         return doubted.contains(member.key) ? "the text is unclear" : "";
     }

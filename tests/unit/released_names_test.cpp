@@ -36,15 +36,10 @@ TEST(ReleasedNames, AreNoPartOfANewerCase) {
 }
 
 TEST(ReleasedNames, AreFoundInAnyPartAndLetterCase) {
-    struct Listed : Group {
-        std::string lacks(const Case&, const Capabilities&) const override { return {}; }
-        Program program(std::span<const Case* const>, const Context&) const override { return {}; }
-        std::vector<VectorType> scaffolding(const Case&) const override { return {}; }
-    };
-    auto older = std::make_unique<Listed>();
+    auto older = std::make_unique<ListedGroup>();
     older->families = {"limits"};
     older->cases = {{.id = "common.clamp.int.buffer"}};
-    auto newer = std::make_unique<Listed>();
+    auto newer = std::make_unique<ListedGroup>();
     for (const char* id :
          {"a.b.int.buffer", "a.b.c.CLAMP", "a.b.Common.d", "a.limits.c.d", "common.b.c.d", "clamp.b.c.d"})
         newer->cases.push_back({.id = id, .edition = 2});

@@ -81,8 +81,7 @@ TEST(RichPrograms, AreRefusedWithUndefinedArithmetic) {
 const Capabilities device = plain_device();
 
 std::string source_of(CaseRef place, uint64_t seed, const Focus& focus = {}) {
-    const std::array members = {&catalogue()[place]};
-    return catalogue().group(place.group).program(members, {device, Level::Full, seed, focus}).excerpts[0];
+    return program_of(place, {device, Level::Full, seed, focus}).excerpts[0];
 }
 
 // Known bugs and baselines name these by their ids.
@@ -144,7 +143,7 @@ TEST(RichPrograms, AreCutDownToAFewValidLinesAroundAnyConstruct) {
         EXPECT_TRUE(RE2::PartialMatch(source, trigger)) << source;
         EXPECT_LE(std::ranges::count(source, '\n'), 10) << source;
     }
-    if (std::system("clang-15 --version >/dev/null 2>&1") != 0) GTEST_SKIP() << "needs clang-15";
+    if (!has_clang()) GTEST_SKIP() << "needs clang-15";
     const TemporaryFolder folder;
     const RE2 name(R"(\b(check|[fSU]\d+)\b)");
     std::string all;

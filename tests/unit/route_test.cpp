@@ -95,10 +95,6 @@ class OpenResults : public Runner {
     size_t count = 0;
 };
 
-Program program_of(CaseRef place, const Capabilities& device) {
-    return catalogue().group(place.group).program(std::array{&catalogue()[place]}, {device, Level::Quick, 1});
-}
-
 TEST(SpirV, IsGivenNoDivisionWithoutAQuotient) {
     for (const char* route : {"source", "spir-v"}) {
         const Capabilities device = on_route(modern_device(), {route});
@@ -107,7 +103,7 @@ TEST(SpirV, IsGivenNoDivisionWithoutAQuotient) {
             for (const char* signature : {"int", "short4", "short4_short", "long2_long"}) {
                 for (const CaseRef place :
                      selected(text("operators.{}.{}.*", function, signature), Level::Full))
-                    program_of(place, device).run(open);
+                    program_of(place, {device, Level::Quick, 1}).run(open);
             }
             EXPECT_EQ(open.count == 0, device.route == "spir-v") << function << " through " << route;
         }

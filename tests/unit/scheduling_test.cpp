@@ -74,9 +74,7 @@ TEST(Kernels, OfACostlyCaseAreSplitWhereTheyMustBeSmallAndJudgeTheSameResults) {
     const auto kernels_and_results = [&](const char* platform) {
         Capabilities device = plain_device();
         device.platform = platform;
-        const Program program = catalogue()
-                                    .group(place.group)
-                                    .program(std::array{&catalogue()[place]}, {device, Level::Quick, 1});
+        const Program program = program_of(place, {device, Level::Quick, 1});
         std::vector<uint64_t> results;
         ProbingRunner runner([&](const Probe& probe) { results.push_back(probe.expected); });
         program.run(runner);

@@ -187,10 +187,7 @@ TEST_P(ShippedBugs, ExcuseNoOtherResults) {
         }
         Focus focus;
         focus.isolates = true;
-        catalogue()
-            .group(place.group)
-            .program(std::array{&member}, {device, Level::Smoke, 1, focus})
-            .run(devices);
+        program_of(place, {device, Level::Smoke, 1, focus}).run(devices);
         size_t planted = 0;
         for (size_t fault = 0; fault < fault_names.size(); ++fault) {
             Result result;

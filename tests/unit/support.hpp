@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "harness/select/selection.hpp"
 #include "test_conformance/suites.hpp"
 
@@ -16,6 +18,21 @@ inline std::vector<CaseRef> selected(const std::string& selector, Level level = 
                                      const Catalogue& from = catalogue()) {
     return select_cases(CaseIndex(from), {{selector}}, {}, level);
 }
+
+// Of that case alone.
+inline Program program_of(CaseRef place, const Context& context, const Catalogue& from = catalogue()) {
+    return from.group(place.group).program(std::array{&from[place]}, context);
+}
+
+// Its cases have ids, and no code.
+class ListedGroup : public Group {
+  public:
+    std::string lacks(const Case&, const Capabilities&) const override { return {}; }
+    Program program(std::span<const Case* const>, const Context&) const override { return {}; }
+    std::vector<VectorType> scaffolding(const Case&) const override { return {}; }
+};
+
+inline bool has_clang() { return std::system("clang-15 --version >/dev/null 2>&1") == 0; }
 
 // OpenCL 1.2 with double precision, and no other option.
 inline Capabilities plain_device() {
@@ -73,8 +90,7 @@ inline std::string probe(const std::string& selector, const std::function<void(c
     for (const CaseRef place : selected(selector, Level::Quick, from)) {
         const Group& group = from.group(place.group);
         if (group.is_host || !group.lacks(from[place], device).empty()) continue;
-        const std::array members = {&from[place]};
-        const Program program = group.program(members, {device, Level::Quick, 1});
+        const Program program = program_of(place, {device, Level::Quick, 1}, from);
         ProbingRunner runner(visit);
         program.run(runner);
         source += program.source;

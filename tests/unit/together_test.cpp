@@ -82,13 +82,8 @@ std::string source_of(const std::string& selector, uint64_t seed, Level level,
                       std::vector<uint32_t> cuts = {}) {
     const Capabilities device = plain_device();
     std::string source;
-    for (const CaseRef place : selected(selector, level)) {
-        const std::array members = {&catalogue()[place]};
-        source += catalogue()
-                      .group(place.group)
-                      .program(members, {device, level, seed, {.cuts = cuts}})
-                      .excerpts[0];
-    }
+    for (const CaseRef place : selected(selector, level))
+        source += program_of(place, {device, level, seed, {.cuts = cuts}}).excerpts[0];
     return source;
 }
 

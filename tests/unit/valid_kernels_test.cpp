@@ -100,7 +100,7 @@ std::vector<std::string> sources_for(const Capabilities& device, const std::vect
 }
 
 TEST(SmokeKernels, AreAllValidOpenClC) {
-    if (std::system("clang-15 --version >/dev/null 2>&1") != 0) GTEST_SKIP() << "needs clang-15";
+    if (!has_clang()) GTEST_SKIP() << "needs clang-15";
     std::vector<CaseRef> cases = selected("*", Level::Smoke);
     std::erase_if(cases, [](CaseRef place) { return catalogue().group(place.group).is_host; });
     std::set<std::string> written;
