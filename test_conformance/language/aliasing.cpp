@@ -169,7 +169,7 @@ void maybe_equal(Author& a, Space space) {
             const std::array sides = {target(held(self.parameters[1])), target(held(self.parameters[2]))};
             interleave(a, {sides[0], sides[1]}, 2);
             a.copy(sides[0], sides[1]);
-            a.give(self, load(a.here.sum));
+            a.give_sum(self);
         });
     for (int count = 0; count < 2; ++count)
         a.note_call(callee, {address_of(element(array, a.index_below(2))).value,

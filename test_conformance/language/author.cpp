@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "harness/base/text.hpp"
+#include "harness/catalogue/trial.hpp"
 
 namespace clcheck::forms {
 namespace {
@@ -15,7 +16,7 @@ constexpr size_t results_per_item = 4;
 
 // The specification does not say what an argument counts as, so this errs on the high side.
 size_t parameter_cost(const Data& type) {
-    return (type->size + 7) / 8 * 8 + (type->alignment > 8 ? type->alignment : 0);
+    return aligned(type->size, 8) + (type->alignment > 8 ? type->alignment : 0);
 }
 
 void randomise(const DataType& type, uint8_t* bytes, Random& random) {
@@ -304,6 +305,8 @@ Function Author::helper(const std::string& qualifiers, Signature signature, cons
     signature.parameters.insert(signature.parameters.begin(), scalar_type());
     return function(qualifiers, signature, [&](const Function& made) { inside(made, [&] { body(made); }); });
 }
+
+void Author::give_sum(const Function& from) { give(from, load(here.sum)); }
 
 void Author::note_call(const Function& callee, std::vector<Value> arguments) {
     arguments.insert(arguments.begin(), expression());

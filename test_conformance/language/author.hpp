@@ -84,6 +84,8 @@ class Author : public Writer {
     Function helper(const std::string& qualifiers, Signature signature, const FunctionBody& body);
     // Runs `body` in the scope of a function whose first parameter is such a uint.
     void inside(const Function& function, const Body& body);
+    // Returns the sum from such a function.
+    void give_sum(const Function& from);
     // Calls a function that gives a uint, with a first argument of its own, and notes the result.
     void note_call(const Function& callee, std::vector<Value> arguments);
     // The qualifier, on a compiler that has it.

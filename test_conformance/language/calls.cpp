@@ -4,8 +4,6 @@
 namespace clcheck::forms {
 namespace {
 
-void give_sum(Author& a, const Function& self) { a.give(self, load(a.here.sum)); }
-
 // The callee changes its copy. It also changes the original through a pointer, which the copy must not show.
 void changed_by_callee(Author& a, const Data& type) {
     const Place record = a.filled(type);
@@ -16,7 +14,7 @@ void changed_by_callee(Author& a, const Data& type) {
         if (a.random.one_in(2)) a.change(target(held(self.parameters[3])));
         a.change(self.parameters[2]);
         a.digest(self.parameters[2]);
-        give_sum(a, self);
+        a.give_sum(self);
     });
     a.note_call(callee, {a.expression(), load(record), address.value});
     if (a.random.one_in(3)) a.barrier();
@@ -71,7 +69,7 @@ void chain(Author& a, const std::function<std::string()>& qualifiers) {
             for (size_t index = 2; index < self.parameters.size(); ++index) a.digest(self.parameters[index]);
             a.leave_mark();
             if (inner) a.random.one_in(2) ? call_inner() : a.branch(a.condition(), call_inner);
-            give_sum(a, self);
+            a.give_sum(self);
         });
     }
     call_inner();
@@ -89,7 +87,7 @@ void restrict_pointers(Author& a, Space space) {
                 if (writes) a.change(target(held(self.parameters[1])));
                 a.note(load(a.leaf(target(held(self.parameters[1 + round])))));
             }
-            give_sum(a, self);
+            a.give_sum(self);
         });
     };
     const Function writer = callee(true);
@@ -118,7 +116,7 @@ Function waiting_function(Author& a, const std::function<void(const Function&)>&
         a.work();
         body(self);
         a.work();
-        give_sum(a, self);
+        a.give_sum(self);
     });
 }
 
@@ -156,9 +154,9 @@ void called_by_another(Author& a) {
 
 void returns_early(Author& a) {
     call_twice(a, waiting_function(a, [&](const Function& self) {
-                   a.branch(a.condition(true), [&] { give_sum(a, self); });
+                   a.branch(a.condition(true), [&] { a.give_sum(self); });
                    a.exchange();
-                   a.branch(a.condition(), [&] { give_sum(a, self); });
+                   a.branch(a.condition(), [&] { a.give_sum(self); });
                }));
 }
 
@@ -197,7 +195,7 @@ void block_captures(Author& a, const Data& type, bool waits) {
                 if (waits) a.barrier();
                 a.change(target(held(copies[1])));
                 a.note(load(target(held(copies[1]))));
-                give_sum(a, self);
+                a.give_sum(self);
             });
         },
         [&](const Function& block) {
@@ -241,11 +239,13 @@ void add_calls(Catalogue& catalogue) {
     add("function_with_barrier", "returns_early", returns_early);
     add("kernel_as_callee", "without_barrier", [](Author& a) { kernel_callee(a, false); });
     add("kernel_as_callee", "with_barrier", [](Author& a) { kernel_callee(a, true); });
-    const size_t first_block = families.size();
-    add("block_variable", "captures_a_vector", [](Author& a) { block_captures(a, any_vector(a), false); });
-    add("block_variable", "captures_a_record", [](Author& a) { block_captures(a, any_record(a), false); });
-    add("block_variable", "with_barrier", [](Author& a) { block_captures(a, any_scalar(a), true); });
-    for (size_t index = first_block; index < families.size(); ++index) families[index].lacks = missing_blocks;
+    const auto add_block = [&](const char* situation, std::function<void(Author&)> write) {
+        add("block_variable", situation, std::move(write));
+        families.back().lacks = missing_blocks;
+    };
+    add_block("captures_a_vector", [](Author& a) { block_captures(a, any_vector(a), false); });
+    add_block("captures_a_record", [](Author& a) { block_captures(a, any_record(a), false); });
+    add_block("with_barrier", [](Author& a) { block_captures(a, any_scalar(a), true); });
     add_families(catalogue,
                  {"function-qualifiers",
                   "a call copies its arguments and its result as in C, whatever the callee's qualifiers"},

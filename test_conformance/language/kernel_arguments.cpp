@@ -54,7 +54,7 @@ void passed_on(Author& a) {
             a.note(load(a.leaf(target(held(self.parameters[1])))));
             a.change(self.parameters[2]);
             a.digest(self.parameters[2]);
-            a.give(self, load(a.here.sum));
+            a.give_sum(self);
         });
     a.note_call(reader, {address.value, load(record)});
     const Place stored = a.own_object(record.type, a.random.one_in(2) ? Space::Local : Space::Global);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "harness/base/text.hpp"
+#include "harness/values/scalar.hpp"
 
 namespace clcheck::forms {
 namespace {
@@ -108,11 +109,10 @@ std::string loaded_code(Type type, const std::string& scalar) {
 }
 
 uint32_t loaded_number(Type type, uint64_t bits) {
-    if (type == Type::Float) return static_cast<uint32_t>(std::bit_cast<float>(static_cast<uint32_t>(bits)));
-    if (type == Type::Double) return static_cast<uint32_t>(std::bit_cast<double>(bits));
+    const Scalar scalar{type, bits};
+    if (is_floating(type)) return static_cast<uint32_t>(scalar.real());
     if (size_of(type) == 8) return static_cast<uint32_t>(bits * 0x100000001 >> 32);
-    const bool is_negative = is_signed(type) && (bits & top_bit_of(type)) != 0;
-    return static_cast<uint32_t>(is_negative ? bits | ~mask_of(type) : bits);
+    return static_cast<uint32_t>(scalar.integer());
 }
 
 }  // namespace clcheck::forms
