@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/catalogue/trial.hpp"
+
 namespace clcheck::language_units {
 namespace {
 
@@ -34,7 +36,7 @@ size_t Layout::most_bytes() const {
     if (kind == Kind::Number) return size_of(element);
     const size_t alignment = most_alignment();
     size_t bytes = parts.empty() ? alignment : 0;
-    for (const Layout& each : parts) bytes += (each.most_bytes() + alignment - 1) / alignment * alignment;
+    for (const Layout& each : parts) bytes += aligned(each.most_bytes(), alignment);
     return bytes;
 }
 
@@ -178,19 +180,24 @@ std::string Filler::letters(const Layout& layout, const std::string& path) {
     return random_.one_in(5) ? text("{{\"{}\"}}", written) : text("\"{}\"", written);
 }
 
+void Filler::add_pointer_leaf(const char* kind, const std::string& path, const std::string& reading,
+                              uint32_t value) {
+    leaves_.push_back({kind, path, reading, value, true});
+}
+
 std::string Filler::pointer(const std::string& path) {
     if (random_.one_in(8)) {
-        leaves_.push_back({"a null pointer", path, "@ == 0", 1});
+        add_pointer_leaf("a null pointer", path, "@ == 0", 1);
         return "0";
     }
     const Pointee pointee = random_.pick(pointees);
-    leaves_.push_back({"a given pointer", path, "*@", pointee.value});
-    if (random_.one_in(2)) leaves_.push_back({"a given pointer", path, "@ == " + pointee.address, 1});
+    add_pointer_leaf("a given pointer", path, "*@", pointee.value);
+    if (random_.one_in(2)) add_pointer_leaf("a given pointer", path, "@ == " + pointee.address, 1);
     return pointee.address;
 }
 
 void Filler::omit(const Layout& layout, const std::string& path) {
-    if (layout.kind == Kind::Pointer) return leaves_.push_back({"an omitted pointer", path, "@ == 0", 1});
+    if (layout.kind == Kind::Pointer) return add_pointer_leaf("an omitted pointer", path, "@ == 0", 1);
     if (layout.is_aggregate()) {
         // Of a union, the first member is zero.
         for (size_t part = 0; part < (layout.kind == Kind::Union ? 1 : layout.count); ++part) {
@@ -288,7 +295,7 @@ void Filler::probe(const std::string& object) {
 
 void Filler::spoil(const std::string& object) {
     for (const Leaf& leaf : leaves_) {
-        if (!leaf.kind.ends_with("pointer")) form_.body += text("{0}{1} = !{0}{1};\n", object, leaf.path);
+        if (!leaf.is_pointer) form_.body += text("{0}{1} = !{0}{1};\n", object, leaf.path);
     }
 }
 

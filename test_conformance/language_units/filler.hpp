@@ -53,7 +53,7 @@ class Filler {
     void omit(const Layout& layout, const std::string& path = "");
     // Probes what has been initialised or omitted, in the object of that name.
     void probe(const std::string& object);
-    // Overwrites the same parts with other values.
+    // Overwrites the same parts with other values, except for pointers.
     void spoil(const std::string& object);
     void forget() { leaves_.clear(); }
 
@@ -70,6 +70,7 @@ class Filler {
         // Gives a uint; `@` is the leaf.
         std::string reading;
         uint32_t value;
+        bool is_pointer = false;
     };
 
     Layout::Kind draw_kind(bool is_aggregate);
@@ -78,6 +79,8 @@ class Filler {
     std::string lanes(const Layout& layout, const std::string& path);
     std::string letters(const Layout& layout, const std::string& path);
     std::string pointer(const std::string& path);
+    void add_pointer_leaf(const char* kind, const std::string& path, const std::string& reading,
+                          uint32_t value);
     std::vector<size_t> choose_parts(const Layout& layout, const std::string& path, bool reaches_end);
     void add_entries(const Layout& layout, const std::string& path, const std::string& designator,
                      bool reaches_end, Names& entries);

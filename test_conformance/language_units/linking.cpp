@@ -1,5 +1,5 @@
 // Programs of several units, which share functions and data.
-#include <algorithm>
+#include <bit>
 
 #include "test_conformance/language_units/forms.hpp"
 
@@ -148,12 +148,16 @@ uint32_t define_shared_array(Form& form, const std::string& type, size_t home, b
     form.units[home] +=
         is_zero ? text("{} $data[4];\n", type)
                 : text("{} $data[] = {{{}, {}, {}, {}}};\n", type, first, first + 1, first + 2, first + 3);
-    if (type.starts_with("constant")) form.count_constant(32);
     for (size_t unit = 0; unit < form.unit_count; ++unit) {
         if (unit != home || form.random.one_in(3))
             form.units[unit] += text("extern {} $data[{}];\n", type, form.random.one_in(2) ? "4" : "");
     }
     return first;
+}
+
+uint32_t define_constant_array(Form& form, const std::string& type, size_t home) {
+    form.count_constant(32);
+    return define_shared_array(form, type, home, false);
 }
 
 std::string number_type_in(Form& form, const char* space) {
@@ -171,7 +175,7 @@ void extern_constant(Form& form) {
         return probe_unit(form, reader, "data of another unit", "read",
                           text("extern {} $one; return (uint)$one + x;", type), x, 50 + 2 * x);
     }
-    const uint32_t first = define_shared_array(form, type, home, false);
+    const uint32_t first = define_constant_array(form, type, home);
     probe_unit(form, reader, "data of another unit", "read", "return (uint)$data[x];", x, first + x);
     form.units[home] += text("{}* $where(void) {{ return $data; }}\n", type);
     form.units[reader] += text("{}* $where(void);\n", type);
@@ -204,7 +208,7 @@ void extern_address(Form& form) {
     const size_t home = form.any_unit();
     const size_t holder = unit_beside(form, home);
     const std::string type = number_type_in(form, "constant");
-    const uint32_t first = define_shared_array(form, type, home, false);
+    const uint32_t first = define_constant_array(form, type, home);
     const std::array places = {form.random.between(0, 3), form.random.between(0, 3)};
     const int x = form.random.between(0, 1);
     form.units[holder] +=

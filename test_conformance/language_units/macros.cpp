@@ -1,6 +1,4 @@
 // The preprocessor's directives, and the macros that a compiler defines.
-#include <algorithm>
-
 #include "test_conformance/language_units/forms.hpp"
 
 namespace clcheck::language_units {

@@ -1,6 +1,4 @@
 // Names that are long, or that others use and OpenCL C leaves free.
-#include <algorithm>
-
 #include "test_conformance/language_units/forms.hpp"
 
 namespace clcheck::language_units {

@@ -1,6 +1,4 @@
 // Options of a build, as people write them.
-#include <algorithm>
-
 #include "test_conformance/language_units/forms.hpp"
 
 namespace clcheck::language_units {
@@ -151,11 +149,12 @@ void relaxed_math_macro(Form& form) {
 
 // Source that gives a compiler nothing to warn of. Its own headers and options must not either.
 void clean_source(Form& form) {
-    const std::string type(name_of(form.random.pick(form.number_types())));
+    const Type element = form.random.pick(form.number_types());
+    const std::string type(name_of(element));
     const int x = form.random.between(1, 30);
     form.options = text("{} -D $N={}", form.index == 0 ? " -Werror" : "", x);
     form.units[0] = filled("static %A $f(%A a, %A b) { return %B(a, b); }\n",
-                           {type, type == "float" || type == "double" ? "fmax" : "max"});
+                           {type, is_floating(element) ? "fmax" : "max"});
     form.probe("a value under -Werror", filled("(uint)$f((%A)in[$N], (%A)1)", {type}), x);
 }
 
