@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "harness/base/text.hpp"
 #include "harness/catalogue/procedure.hpp"
 #include "harness/values/random.hpp"
@@ -36,11 +34,11 @@ struct Search {
 class Searcher {
   public:
     Searcher(Session& session, const Routine& routine, const std::string& id, size_t wanted_group)
-        : session_(session),
-          routine_(routine),
-          random(session.context.seed, id),
+        : random(session.context.seed, id),
           group(session.group_size(std::min<size_t>(wanted_group, session.context.device.local_bytes / 16),
-                                   {"search", "finish"})) {}
+                                   {"search", "finish"})),
+          session_(session),
+          routine_(routine) {}
 
     std::vector<size_t> all_lengths(size_t stride = 1) const {
         return lengths(session_.context, group, stride * routine_.parts * size_of(routine_.real));
@@ -78,6 +76,9 @@ class Searcher {
                            search.second_queue}};
         session_.run(std::move(trial));
     }
+
+    Random random;
+    const size_t group;
 
   private:
     // The places before the result must keep their poison.
@@ -124,10 +125,6 @@ class Searcher {
 
     Session& session_;
     const Routine& routine_;
-
-  public:
-    Random random;
-    const size_t group;
 };
 
 void vary_length_and_place(Searcher& searcher) {
@@ -189,9 +186,10 @@ struct Scenario {
     std::string_view variant;
     size_t group_size;
     void (*run)(Searcher&);
+    Level level = Level::Quick;
 };
 
-constexpr std::array<Scenario, 5> scenarios = {{{"buffer", 256, vary_length_and_place},
+constexpr std::array<Scenario, 5> scenarios = {{{"buffer", 256, vary_length_and_place, Level::Smoke},
                                                 {"strided", 48, vary_stride},
                                                 {"offset", 48, vary_offsets},
                                                 {"ties", 48, vary_ties},
@@ -212,13 +210,7 @@ void add_iamax(Catalogue& catalogue) {
                 Searcher searcher(session, routine, id, scenario.group_size);
                 scenario.run(searcher);
             };
-            procedures.push_back({id,
-                                  scenario.variant == "buffer" ? Level::Smoke : Level::Quick,
-                                  9,
-                                  {routine.real},
-                                  {},
-                                  source,
-                                  run});
+            procedures.push_back({id, scenario.level, 9, {routine.real}, {}, source, run});
         }
     }
     add_procedures(catalogue, "iamax",

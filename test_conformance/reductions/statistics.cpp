@@ -1,4 +1,5 @@
-#include <cmath>
+#include <bit>
+#include <limits>
 
 #include "harness/base/text.hpp"
 #include "harness/catalogue/procedure.hpp"
