@@ -46,7 +46,7 @@ class Generator {
         constexpr size_t statements = 12;
         Machine machine(tree_, device_);
         for (size_t tries = 0; tree_.statements.size() < statements && tries < 10 * statements; ++tries) {
-            const Block next = {statement({2, true, false})};
+            const Block next = {statement({most_depth, true, false})};
             Machine trial = machine;
             if (!trial.run(next)) continue;
             machine = std::move(trial);

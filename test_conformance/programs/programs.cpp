@@ -15,12 +15,12 @@ constexpr unsigned in_quick = 16;
 constexpr unsigned in_full = 100;
 
 constexpr std::array<Kind, 6> kinds = {{
-    {"scalars"},
-    {"lanes", true},
-    {"control", false, true},
-    {"arrays", true, true, true},
-    {"exchanges", true, true, false, true},
-    {"reals", true, true, false, false, true},
+    {.name = "scalars"},
+    {.name = "lanes", .has_vectors = true},
+    {.name = "control", .has_control = true},
+    {.name = "arrays", .has_vectors = true, .has_control = true, .has_arrays = true},
+    {.name = "exchanges", .has_vectors = true, .has_control = true, .has_barriers = true},
+    {.name = "reals", .has_vectors = true, .has_control = true, .has_floating = true},
 }};
 
 // The same for every device with the types, so that a program does not change with a device's subnormals.

@@ -1,6 +1,4 @@
 // The features, the types and the shared arrays of one program.
-#include <algorithm>
-
 #include "harness/base/text.hpp"
 #include "test_conformance/rich_programs/generate.hpp"
 
