@@ -12,8 +12,8 @@ Named changed(Builder& b, const Function& function, const MakeCall& make,
     Named valid{&function, make(b)};
     valid.arguments.resize(function.parameters.size());
     Named call = valid;
-    const bool is_command = function.name.starts_with("clEnqueue") && function.find("event");
-    if (is_command && call["event"].is_null()) call["event"] = address_of(b.variable("cl_event"));
+    if (function.enqueues() && function.find("event") && call["event"].is_null())
+        call["event"] = address_of(b.variable("cl_event"));
     for (const Change& change : changes) call[change.parameter] = change.make(b, valid);
     return call;
 }
@@ -24,15 +24,16 @@ void expect_refusal(Builder& b, Named call, const Codes& codes) {
     if (codes.allows(CL_SUCCESS)) return;
     if (!made.result.is_null() && function.name != "clLinkProgram")
         b.expect(made.result == nullptr, "what the refused call returns");
-    if (!function.name.starts_with("clEnqueue")) return;
+    if (!function.enqueues()) return;
     if (function.find("event") && call["event"]->kind == Node::Kind::AddressOf)
         b.expect(call["event"]->operands[0] == nullptr, "the event of the refused call");
-    const Value queue = function.find("command_queue") ? call["command_queue"] : Value();
-    if (!queue.is_null() && !b.has_open_event()) {
+    if (b.has_open_event()) return;
+    if (const Value queue = function.find("command_queue") ? call["command_queue"] : Value();
+        !queue.is_null()) {
         b.call("clEnqueueMarkerWithWaitList", {queue});
         b.call("clFinish", {queue});
     }
-    if (!b.has_open_event()) b.expect_nothing_changed();
+    b.expect_nothing_changed();
 }
 
 Value completed_event(Builder& b, const Value& context) {
@@ -80,19 +81,18 @@ void Described::add_cases_of_wait_list() {
 }
 
 void Described::add_cases_of_types() {
-    const bool is_command = function_.name.starts_with("clEnqueue");
     for (const auto& [type, name] : function_.parameters) {
         if (std::ranges::count(exempt_, name) > 0) continue;
         if (const Handle* handle = handle_of(type))
             fails(handle->invalid, text("null_{}", name), {name, Value()});
-        if (is_command && type == "cl_mem") {
+        if (function_.enqueues() && type == "cl_mem") {
             fails(CL_INVALID_CONTEXT, text("foreign_{}", name),
                   {name, [name = name](Builder& b, const Named& valid) {
                        return b.buffer(std::max<size_t>(b.size_of(valid[name]), 4096), CL_MEM_READ_WRITE,
                                        b.other_context());
                    }});
         }
-        if (is_command && type == "cl_kernel")
+        if (function_.enqueues() && type == "cl_kernel")
             fails(CL_INVALID_CONTEXT, "foreign_queue",
                   {"command_queue", [](Builder& b) { return b.new_queue(0, b.other_context()); }});
         if (name == "event_wait_list") add_cases_of_wait_list();
@@ -131,24 +131,22 @@ Described& Described::but_accepts(std::initializer_list<Change> changes) {
     return *this;
 }
 
-Described& Described::since(int version) {
+Described& Described::start_with(const std::function<void(Builder&)>& start) {
     for (HostCase* each : last_) {
-        each->write = [version, write = std::move(each->write)](Builder& b) {
-            b.need_version(version);
+        each->write = [start, write = std::move(each->write)](Builder& b) {
+            start(b);
             write(b);
         };
     }
     return *this;
 }
 
+Described& Described::since(int version) {
+    return start_with([version](Builder& b) { b.need_version(version); });
+}
+
 Described& Described::needs(std::string claim) {
-    for (HostCase* each : last_) {
-        each->write = [claim, write = std::move(each->write)](Builder& b) {
-            b.need(claim);
-            write(b);
-        };
-    }
-    return *this;
+    return start_with([claim = std::move(claim)](Builder& b) { b.need(claim); });
 }
 
 Described& Described::only_warns(const std::string& why, int below_version) {

@@ -88,6 +88,7 @@ class Described {
   private:
     void add_cases_of_types();
     void add_cases_of_wait_list();
+    Described& start_with(const std::function<void(Builder&)>& start);
 
     Api& api_;
     const Function& function_;

@@ -1,7 +1,7 @@
 #include "harness/host/builder.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cstdio>
 #include <utility>
 
 #include "harness/base/text.hpp"
@@ -65,21 +65,21 @@ void Builder::need(std::string_view claim) const {
     need(capabilities_->has(claim) || capabilities_->abilities.contains(claim), std::string(claim));
 }
 
+Value Builder::new_context() { return call("clCreateContext", {nullptr, 1, list({device_})}); }
+
 Value Builder::context() {
     if (!is_sharing_ && !scopes_.back().context.is_null()) return scopes_.back().context;
-    if (shared_context_.is_null())
-        shared_context_ = shared([this] { return call("clCreateContext", {nullptr, 1, list({device_})}); });
+    if (shared_context_.is_null()) shared_context_ = shared([this] { return new_context(); });
     return shared_context_;
 }
 
 Value Builder::other_context() {
-    if (other_context_.is_null())
-        other_context_ = shared([this] { return call("clCreateContext", {nullptr, 1, list({device_})}); });
+    if (other_context_.is_null()) other_context_ = shared([this] { return new_context(); });
     return other_context_;
 }
 
 Value Builder::use_own_context(const Value& made) {
-    Value own = made.is_null() ? call("clCreateContext", {nullptr, 1, list({device_})}) : made;
+    Value own = made.is_null() ? new_context() : made;
     scopes_.back().context = own;
     scopes_.back().queue = {};
     scopes_.back().programs.clear();
@@ -134,8 +134,7 @@ void Builder::set_argument(const Value& kernel, unsigned index, std::string_view
 
 Callback Builder::callback() {
     Callback made{memory(Callback::bytes)};
-    // A native kernel gets a copy, and notes its call in the original.
-    assign(load("void*", made.data + 64), made.data);
+    assign(made.original(), made.data);
     return made;
 }
 
@@ -279,30 +278,28 @@ void Builder::scenario(const std::function<void()>& body) {
     random = outer;
 }
 
+Sequence Builder::steps_of(const std::function<void()>& body) {
+    Sequence before = std::exchange(steps(), {});
+    body();
+    return std::exchange(steps(), std::move(before));
+}
+
 void Builder::repeat(const Value& count, const std::function<void(const Value&)>& body) {
     const Value index = new_variable("int64_t", "index");
-    Sequence before = std::exchange(steps(), {});
-    scope([&] { body(index); });
-    before.emplace_back(Repeat{index, count, std::exchange(steps(), {})});
-    steps() = std::move(before);
+    Sequence inside = steps_of([&] { scope([&] { body(index); }); });
+    steps().emplace_back(Repeat{index, count, std::move(inside)});
 }
 
 void Builder::when(const Value& condition, const std::function<void()>& body) {
-    Sequence before = std::exchange(steps(), {});
-    scope(body);
-    before.emplace_back(Repeat{{}, condition, std::exchange(steps(), {})});
-    steps() = std::move(before);
+    Sequence inside = steps_of([&] { scope(body); });
+    steps().emplace_back(Repeat{{}, condition, std::move(inside)});
 }
 
 void Builder::threads(size_t count, const std::function<void(size_t)>& body) {
-    Sequence before = std::exchange(steps(), {});
     Threads all;
-    for (size_t thread = 0; thread < count; ++thread) {
-        scope([&] { body(thread); });
-        all.bodies.push_back(std::exchange(steps(), {}));
-    }
-    before.emplace_back(std::move(all));
-    steps() = std::move(before);
+    for (size_t thread = 0; thread < count; ++thread)
+        all.bodies.push_back(steps_of([&] { scope([&] { body(thread); }); }));
+    steps().emplace_back(std::move(all));
 }
 
 void Builder::remark(std::string words) { steps().emplace_back(Remark{std::move(words)}); }

@@ -36,12 +36,17 @@ struct Callback {
     Value copies_to() const { return load("void*", data + 40); }
     Value copied_bytes() const { return load("int64_t", data, 6); }
     Value completes() const { return load("cl_event", data + 56); }
+    // A native kernel gets a copy of the data, and notes its call in the original.
+    Value original() const { return load("void*", data + 64); }
 
     Value data;
 };
 
 // The answer to a query whose size the driver decides. A zero byte follows it in memory.
 struct Answer {
+    // A larger size is taken for a wrong one.
+    static constexpr int64_t most_bytes = int64_t{1} << 30;
+
     Value data;
     Value size;
 };
@@ -139,8 +144,9 @@ class Builder {
     Value noise(size_t size, Allocate::Placement placement = Allocate::Placement::Anywhere);
     Content new_noise();
     Bytes random_bytes(size_t size);
-    // What `buffer` or `noise` put there, and how many bytes; 0 for anything else.
+    // What `buffer` or `noise` put there. Throws std::logic_error for anything else.
     Content content_of(const Value& made) const;
+    // How many bytes that is; 0 for anything else.
     size_t size_of(const Value& made) const;
     void store(const Value& address, const Value& size, const Content& content);
     // It keeps the value that the expression has now. `name` is the start of its name in C.
@@ -231,6 +237,9 @@ class Builder {
     };
 
     Value new_variable(std::string_view type, std::string_view name = "");
+    Value new_context();
+    // The steps that the body writes, which are kept out of the sequence.
+    Sequence steps_of(const std::function<void()>& body);
     Call emit(Call call);
     void follow(const Call& call);
     Value in_memory(const Value& argument, std::string_view type, std::vector<Store>& overwritings);

@@ -74,7 +74,7 @@ void Builder::follow(const Call& call) {
     Scope& scope = is_sharing_ ? scopes_.front() : scopes_.back();
     const bool may_fail = !call.codes.is_success();
     if (handle_of(function.result) != nullptr) scope.owned.push_back({call.result, may_fail});
-    if (!function.parameters.empty() && name.starts_with("clEnqueue")) {
+    if (function.enqueues()) {
         const std::optional<size_t> event = function.find("event");
         if (event && call.arguments[*event]->kind == Kind::AddressOf)
             scope.owned.push_back({call.arguments[*event]->operands[0], may_fail});
@@ -115,13 +115,10 @@ void Builder::tidy_up() {
     for (const Value& event : left.open_events) {
         if (is_in(event, live)) call("clSetUserEventStatus", {event, CL_COMPLETE});
     }
-    const auto unless_null = [this](const Value& value, bool may_be_null, const char* function,
-                                    Values arguments) {
-        if (!may_be_null) return static_cast<void>(call(function, std::move(arguments)));
-        Sequence before = std::exchange(steps(), {});
-        call(function, std::move(arguments));
-        before.emplace_back(Repeat{{}, value != 0, std::exchange(steps(), {})});
-        steps() = std::move(before);
+    const auto unless_null = [this](const Owned& owned, const std::function<void()>& body) {
+        if (!owned.may_be_null) return body();
+        Sequence inside = steps_of(body);
+        steps().emplace_back(Repeat{{}, owned.object != 0, std::move(inside)});
     };
     const auto finish_queues = [&] {
         Values finished;
@@ -135,27 +132,23 @@ void Builder::tidy_up() {
                     is_in(each.object, device_queues_))
                     continue;
                 finished.push_back(each.object);
-                unless_null(each.object, each.may_be_null, "clFinish", {each.object});
+                unless_null(each, [&] { call("clFinish", {each.object}); });
             }
         }
     };
     finish_queues();
-    for (const auto& [queue, object, address] : left.mappings) {
-        if (object.is_null()) {
-            call("clEnqueueSVMUnmap", {queue, address});
+    for (const Mapping& each : left.mappings) {
+        if (each.object.is_null()) {
+            call("clEnqueueSVMUnmap", {each.queue, each.address});
         } else {
-            unless_null(address, true, "clEnqueueUnmapMemObject", {queue, object, address});
+            unless_null({.object = each.address, .may_be_null = true}, [&] {
+                call("clEnqueueUnmapMemObject", {each.queue, each.object, each.address});
+            });
         }
     }
     if (!left.mappings.empty()) finish_queues();
-    for (auto each = left.owned.rbegin(); each != left.owned.rend(); ++each) {
-        if (is_shared_memory(each->object)) {
-            release(each->object);
-            continue;
-        }
-        const std::string function = text("clRelease{}", handle_of(each->object->type)->noun);
-        unless_null(each->object, each->may_be_null, function.c_str(), {each->object});
-    }
+    for (auto each = left.owned.rbegin(); each != left.owned.rend(); ++each)
+        unless_null(*each, [&] { release(each->object); });
     overwrites_arguments = overwrote;
 }
 
@@ -191,13 +184,12 @@ Value Builder::info(std::string_view type, std::string_view function, Values arg
 }
 
 Answer Builder::answer(std::string_view function, Values arguments) {
-    constexpr int64_t most_bytes = int64_t{1} << 30;
     const size_t place = function_named(function).place_of("param_value_size");
-    const Value size = variable("size_t", most_bytes + 1, "size");
+    const Value size = variable("size_t", Answer::most_bytes + 1, "size");
     arguments.resize(place + 3);
     arguments[place + 2] = address_of(size);
     call(function, arguments);
-    require(size <= most_bytes && size >= 0, text("the size that {} answers", function));
+    require(size <= Answer::most_bytes && size >= 0, text("the size that {} answers", function));
     const Value address = memory(size + 1);
     arguments[place] = size;
     arguments[place + 1] = address;

@@ -25,6 +25,7 @@ struct Function {
     std::optional<size_t> find(std::string_view parameter) const;
     // Throws std::logic_error if it has no such parameter.
     size_t place_of(std::string_view parameter) const;
+    bool enqueues() const { return name.starts_with("clEnqueue"); }
     // A loader need not export it, so it is called through its address.
     bool is_looked_up() const { return !extension.empty() || since > 300; }
 };

@@ -91,14 +91,14 @@ class Query {
     }
 
     Value size_of_answer(Builder& b, const Named& call) const {
-        constexpr int64_t most_bytes = int64_t{1} << 30;
         Value size = b.variable("size_t", -1, "size");
         b.call(function_->name, with(call, 0, nullptr, address_of(size)));
         if (!is_array_) {
             b.require(size == element_bytes(), text("the size of a {}", type_));
         } else {
-            b.require(size >= (is_text() ? 1 : 0) && size <= most_bytes && size % element_bytes() == 0,
-                      text("the size of an array of {}", type_));
+            b.require(
+                size >= (is_text() ? 1 : 0) && size <= Answer::most_bytes && size % element_bytes() == 0,
+                text("the size of an array of {}", type_));
         }
         return size;
     }
