@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/base/text.hpp"
+#include "harness/catalogue/trial.hpp"
 
 namespace clcheck::model {
 
@@ -55,7 +56,7 @@ bool makes_2d_images_from_buffers(const Builder& b) {
 
 size_t aligned_row_pitch(const Builder& b, const Layout& layout) {
     const size_t unit = std::max<size_t>(b.number(CL_DEVICE_IMAGE_PITCH_ALIGNMENT), 1) * layout.format->bytes;
-    return (layout.row_bytes() + unit - 1) / unit * unit;
+    return aligned(layout.row_bytes(), unit);
 }
 
 Value create_image(Builder& b, const Layout& layout, cl_mem_flags flags, const Value& host_pointer,

@@ -199,10 +199,13 @@ Object Scene::allocate(const std::string& name, const Kind& kind, size_t size,
                              skew;
         b_.store(source, size, noise);
         made.handle = create(is_copied ? source : Value());
-        if (is_copied) b_.store(source, size, b_.new_noise());
-        if (!is_copied) b_.call(write_function(made), whole_transfer(made, b_.queue(), true, source));
-        // Other queues may use it next, and a blocking write may return before it is complete.
-        if (!is_copied) b_.call("clFinish", {b_.queue()});
+        if (is_copied) {
+            b_.store(source, size, b_.new_noise());
+        } else {
+            b_.call(write_function(made), whole_transfer(made, b_.queue(), true, source));
+            // Other queues may use it next, and a blocking write may return before it is complete.
+            b_.call("clFinish", {b_.queue()});
+        }
     }
     if (!kind.is_blank) made.write(0, size, storage.first);
     return objects_.emplace_back(made);

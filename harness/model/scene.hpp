@@ -34,6 +34,7 @@ struct Kind {
     bool is_shared = false;
 };
 
+// Of buffers.
 const std::vector<Kind>& kinds();
 const std::vector<Kind>& image_kinds();
 const std::vector<Kind>& shared_kinds();
@@ -115,10 +116,10 @@ struct View {
     size_t texel_bytes_ = 0;
 };
 
-// Enqueues a read of the whole buffer or image, which does not block.
+// Enqueues a read of the whole object, which does not block.
 View read_back(host::Builder& b, const Object& object, const host::Value& queue,
                const host::Values& waits = {});
-// Enqueues a write of new noise over the whole buffer or image, which does not block, and gives its event.
+// Enqueues a write of new noise over the whole object, which does not block, and gives its event.
 host::Value overwrite(host::Builder& b, const Object& object, const host::Value& queue,
                       const host::Values& waits = {});
 
