@@ -23,7 +23,7 @@ RunResults read_run(const Path& folder) {
     if (read_record(folder).options.shard.count == 1) return std::move(merge_folders({folder}).front());
     RunResults shard = read_results(folder);
     for (Result& result : shard.results) result.reproducer.clear();
-    shard.unfinished = std::filesystem::exists(folder / "running.txt") ? 1 : 0;
+    shard.unfinished = is_unfinished(folder) ? 1 : 0;
     return shard;
 }
 

@@ -248,7 +248,7 @@ void add_run_options(CLI::App& app, CommandLine& command) {
 // The defaults of a resumed run: what it was given the first time, but for how this process runs it.
 RunOptions resumed_options(const Path& folder, const RunOptions& given) {
     RunOptions options = read_record(folder).options;
-    options.edition = std::max(1U, options.edition);
+    options.edition = options.recorded_edition();
     options.jobs = given.jobs;
     options.route.offline_cache = given.route.offline_cache;
     options.in_process = false;

@@ -234,7 +234,11 @@ class Run {
             // An update of the baseline has changed the lost claims.
             if (options().gate.update_baseline) write_record(out_, run_.record, selected_ids());
             write_results(out_, run_.results);
-            run_.unfinished == 0 ? journal_->close() : print("Continue with --resume\n");
+            if (run_.unfinished == 0) {
+                journal_->close();
+            } else {
+                print("Continue with --resume\n");
+            }
         }
         return output_.close({&run_, 1}, [this] { return interrupted ? Interrupted : verdict(); });
     }

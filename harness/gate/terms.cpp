@@ -86,7 +86,7 @@ void Terms::cover(const Catalogue& catalogue, const std::function<bool(const Cas
 
 Terms terms_of(const RunRecord& record) {
     const RunOptions& options = record.options;
-    return {options.level, options.seed, std::max(1U, options.edition), claims_of(record.device), {},
+    return {options.level, options.seed, options.recorded_edition(), claims_of(record.device), {},
             options.bulk()};
 }
 

@@ -15,6 +15,11 @@ constexpr const char* no_verdict_file = "no-verdict.txt";
 // Throws UserError, with the reason, if the folder has that file.
 void refuse_without_verdict(const Path& folder);
 
+// The Journal's, which stays until every case has a result.
+constexpr const char* journal_file = "running.txt";
+
+inline bool is_unfinished(const Path& folder) { return std::filesystem::exists(folder / journal_file); }
+
 // Whether the path, with its links followed, is the folder or lies below it.
 bool lies_within(const Path& folder, const Path& path);
 

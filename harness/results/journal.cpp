@@ -12,7 +12,7 @@ std::string note_of(const Pack& pack, bool is_suspect) {
 
 }  // namespace
 
-Journal::Journal(const Path& folder) : path_(folder / "running.txt"), log_(path_) {
+Journal::Journal(const Path& folder) : path_(folder / journal_file), log_(path_) {
     for_each_line(read_file(path_), [this](std::string_view note) {
         if (!note.empty()) earlier_.emplace(note);
     });

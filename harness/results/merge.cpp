@@ -105,8 +105,7 @@ std::string why_missing(const Parts& parts) {
 void refuse_unlisted_gaps(const Parts& parts, bool has_list, size_t results) {
     const bool lacks_shards = shards_in(parts).size() < parts.front().shard().count;
     for (const Part& part : parts) {
-        if (results < part.record.selected ||
-            (!has_list && (lacks_shards || std::filesystem::exists(part.folder / "running.txt")))) {
+        if (results < part.record.selected || (!has_list && (lacks_shards || is_unfinished(part.folder)))) {
             throw UserError(text("some cases of {} are missing, and its cases.txt is gone or cut short: {}",
                                  part.folder.string(), why_missing(parts)));
         }

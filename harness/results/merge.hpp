@@ -5,7 +5,7 @@
 
 namespace clcheck {
 
-// One for each device and driver build. A selected case that no folder has a result for is Missing.
+// One for each column. A selected case that no folder has a result for is Missing.
 // Throws UserError, and says what differs, where folders of one column do not agree.
 // A reproducer's path then starts with its folder's; one that leads out of the folder is dropped.
 std::vector<RunResults> merge_folders(

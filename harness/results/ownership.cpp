@@ -16,8 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // run.json vouches for the others, so it is the last to go.
-constexpr std::array own_files = {"cases.txt",    "results.jsonl", "running.txt", "results.csv",
-                                  "failures.csv", "report.html",   "junit.xml",   "run.json"};
+constexpr std::array own_files = {"cases.txt",    "results.jsonl", journal_file, "results.csv",
+                                  "failures.csv", "report.html",   "junit.xml",  "run.json"};
 
 bool opens_with(const Path& file, const std::string& expression) {
     if (!fs::is_regular_file(file)) return false;

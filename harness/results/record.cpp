@@ -120,7 +120,7 @@ std::string disagreement(const RunRecord& one, const RunRecord& other) {
     compare("the seed", one.options.seed, other.options.seed);
     compare("the level", name_of(one.options.level), name_of(other.options.level));
     compare("the random inputs", describe_values(one.options.bulk()), describe_values(other.options.bulk()));
-    compare("the edition", std::max(1U, one.options.edition), std::max(1U, other.options.edition));
+    compare("the edition", one.options.recorded_edition(), other.options.recorded_edition());
     compare("the number of shards", one.options.shard.count, other.options.shard.count);
     compare("clcheck's version", one.version, other.version);
     return join(differences, ", ");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "harness/base/version.hpp"
@@ -35,8 +36,7 @@ struct RunOptions {
     // 0 on a command line that names none, and in a record from before there were editions.
     unsigned edition = 0;
     uint64_t seed = 1;
-    // The size of each overload's bulk. Empty leaves it to the level; a record from before there was any has
-    // 0.
+    // The size of each overload's bulk. Empty leaves it to the level. A record that does not say has 0.
     std::optional<uint64_t> values;
     std::string device;
     unsigned jobs = 1;
@@ -61,6 +61,8 @@ struct RunOptions {
     double reconnect = 300;
 
     bool is_launched() const { return !launcher.empty() || !worker.empty(); }
+    // Of a record: one that names no edition is of the first.
+    unsigned recorded_edition() const { return std::max(1U, edition); }
     // As `values`, but one size has one spelling.
     std::optional<uint64_t> bulk() const { return level == Level::Smoke ? values.value_or(0) : values; }
 };
@@ -79,7 +81,7 @@ struct RunRecord {
     std::string started{};
 };
 
-// One device and driver build, with its results in the order of their ids: a column of a report.
+// One device, driver build, route and label, with the results in the order of their ids: a report's column.
 struct RunResults {
     RunRecord record;
     std::vector<Result> results;
