@@ -34,12 +34,11 @@ void compare_values(const Result& before, const Result& now, Differences& differ
 // `worse` is what `regression` has found.
 void compare(const Result& before, const Result& now, const std::string& worse, Differences& differences) {
     ++differences.compared;
-    if (!worse.empty() && now.outcome != Status::Warn)
-        differences.regressions.push_back(text("{}: {}", now.id, worse));
     if (!worse.empty() && now.outcome == Status::Warn) {
         differences.regressions.push_back(text("{}: Pass -> Warn: {}", now.id, now.reason));
         return;
     }
+    if (!worse.empty()) differences.regressions.push_back(text("{}: {}", now.id, worse));
     if (before.outcome == now.outcome) {
         if (differences.same_inputs) compare_values(before, now, differences);
         return;

@@ -20,7 +20,7 @@ struct Differences {
     // With a verdict in one run only.
     size_t only_old = 0;
     size_t only_new = 0;
-    // Counts and errors mean nothing across seeds or levels.
+    // Counts and errors mean nothing across seeds, levels or sizes of the bulk.
     bool same_inputs = true;
 
     // Each with its title, the worst news first.

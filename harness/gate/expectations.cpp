@@ -153,22 +153,28 @@ bool Expectations::has_no_bulk() const {
     return terms_ ? terms_->values == 0 : !files_.empty();
 }
 
+const Expectations::Expected* Expectations::entry_for(std::string_view id) const {
+    if (entries_.empty()) return nullptr;
+    const auto entry = entries_.find(lower_case(id));
+    return entry == entries_.end() ? nullptr : &entry->second;
+}
+
 bool Expectations::expects_trouble(std::string_view id) const {
-    const auto entry = entries_.empty() ? entries_.end() : entries_.find(lower_case(id));
-    if (entry == entries_.end()) return false;
-    const auto& [status, run, result] = entry->second;
+    const Expected* entry = entry_for(id);
+    if (entry == nullptr) return false;
+    const auto& [status, run, result] = *entry;
     if (result == nullptr) return status == Status::Crash || status == Status::Timeout;
     return is_fault(status) && !result->phase.empty() &&
            result->pack.find_first_of(",-") == std::string::npos;
 }
 
 bool Expectations::expects_hang(std::string_view id) const {
-    return expects_trouble(id) && entries_.at(lower_case(id)).status == Status::Timeout;
+    return expects_trouble(id) && entry_for(id)->status == Status::Timeout;
 }
 
 bool Expectations::apply(Result& result) const {
-    const auto entry = entries_.empty() ? entries_.end() : entries_.find(lower_case(result.id));
-    const Expected expected = entry == entries_.end() ? Expected{Status::Pass} : entry->second;
+    const Expected* entry = entry_for(result.id);
+    const Expected expected = entry == nullptr ? Expected{Status::Pass} : *entry;
     std::string objection;
     result.status = against(result.outcome, expected.status);
     if (result.status != result.outcome || expects_fault(expected.status))
@@ -182,7 +188,7 @@ bool Expectations::apply(Result& result) const {
                would_have_been_listed(result)) {
         objection = "worse than in the baseline: it passed there without a warning";
     }
-    if (objection.empty()) return entry != entries_.end();
+    if (objection.empty()) return entry != nullptr;
     result.status = Status::Fail;
     result.note = objection;
     return true;
@@ -202,8 +208,7 @@ std::vector<std::string> Expectations::advice(std::span<const Result> results) c
         ++failures;
         in_bulk += result.is_flawed_in_bulk_only() ? 1 : 0;
         const std::optional<CaseRef> place = index_.find(std::string_view(result.id));
-        if (place && index_.catalogue()[*place].edition > then.edition &&
-            !entries_.contains(lower_case(result.id)))
+        if (place && index_.catalogue()[*place].edition > then.edition && entry_for(result.id) == nullptr)
             ++newer;
     }
     std::vector<std::string> lines;

@@ -18,7 +18,7 @@ class Expectations {
     // A crash or a hang, or in a folder a build error too. A folder also says whether the case had it alone.
     bool expects_trouble(std::string_view id) const;
     bool expects_hang(std::string_view id) const;
-    // There is a baseline, and it was recorded without any.
+    // There is a baseline, and it was recorded without the bulk.
     bool has_no_bulk() const;
     // Sets the status and the note. False if no baseline has anything to say of the result.
     bool apply(Result& result) const;
@@ -35,6 +35,8 @@ class Expectations {
         const Result* result = nullptr;
     };
 
+    // Null if no baseline lists the case.
+    const Expected* entry_for(std::string_view id) const;
     void read_file_of_entries(const Path& path);
     void read_folder(const Path& path);
     std::string against_folder(const Result& result, const Expected& expected) const;

@@ -20,7 +20,8 @@ std::vector<std::string> Gate::bind(RunRecord& record) {
     }
     for (const auto& [option, patterns] : {std::pair("--skips", &skips_), {"--flakes", &flakes_}}) {
         const auto [match_none, match_all] = patterns->suspects_among(ids);
-        std::ranges::move(warnings_of_unknown(option, match_none, "match"), std::back_inserter(warnings));
+        std::ranges::move(warnings_of_unknown(option, match_none, "matches", "match"),
+                          std::back_inserter(warnings));
         for (const std::string& line : match_all)
             warnings.push_back(line + " matches every case; is there a stray | in it?");
     }

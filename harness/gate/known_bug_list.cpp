@@ -88,17 +88,15 @@ std::string KnownBugList::unseen_values(const Result& result, const KnownBug& ca
 
 const KnownBug* KnownBugList::bug_in_reduced_program(const Result& result) const {
     if (!is_fault(result.outcome) && result.cuts.empty()) return nullptr;
-    // Nearly anything is found in a long program of the later kinds, where the time for reduction ran out.
-    constexpr ptrdiff_t most_lines = 24;
     const std::optional<CaseRef> place = index_.find(std::string_view(result.id));
     const Catalogue& catalogue = index_.catalogue();
-    const bool is_later_program = place && !result.is_host_case && catalogue.group(place->group).is_fuzzed &&
-                                  catalogue[*place].edition > 2;
-    const bool is_reduced =
-        !result.cuts.empty() && (!is_later_program || std::ranges::count(result.source, '\n') <= most_lines);
+    // The random programs from edition 3 on are long, and the time for their reduction may run out.
+    const bool is_long_program = place && !result.is_host_case && catalogue.group(place->group).is_fuzzed &&
+                                 catalogue[*place].edition > 2;
+    const bool is_reduced = !result.cuts.empty() && (!is_long_program || has_short_source(result));
     const auto found = std::ranges::find_if(own_bugs_, [&](const KnownBug* bug) {
         // The driver's complaint alone tells such a bug, which saves the reduction.
-        const bool holds_for_any_code = is_later_program && bug->reduced && bug->reduced->matches("");
+        const bool holds_for_any_code = is_long_program && bug->reduced && bug->reduced->matches("");
         return (is_reduced || holds_for_any_code) && bug->explains_reduced_program(result);
     });
     return found == own_bugs_.end() ? nullptr : *found;

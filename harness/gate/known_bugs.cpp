@@ -170,10 +170,13 @@ bool KnownBug::could_explain(const Result& result) const {
     return max_ulps < 0 || (result.worst_error && result.worst_error->ulps <= max_ulps);
 }
 
-bool KnownBug::explains_reduced_program(const Result& result) const {
-    // Nearly anything is found in a long outline.
+bool has_short_source(const Result& result) {
     constexpr ptrdiff_t most_lines = 24;
-    if (result.is_host_case && std::ranges::count(result.source, '\n') > most_lines) return false;
+    return std::ranges::count(result.source, '\n') <= most_lines;
+}
+
+bool KnownBug::explains_reduced_program(const Result& result) const {
+    if (result.is_host_case && !has_short_source(result)) return false;
     const std::optional<Patterns>& code = result.is_host_case ? sequence : reduced;
     if (std::ranges::count(statuses, result.outcome) == 0 || !code || !code->matches(result.source))
         return false;

@@ -43,6 +43,9 @@ struct KnownBug {
     bool explains_reduced_program(const Result& result) const;
 };
 
+// Of the result's code or outline. Nearly any pattern is found in a longer one.
+bool has_short_source(const Result& result);
+
 // One of the bugs, if together they explain the whole failure of a case that they name; else null.
 const KnownBug* explanation_of(const Result& result, std::vector<const KnownBug*> bugs);
 

@@ -13,7 +13,7 @@ inline bool is_unsupported(const Result& result) {
     return result.outcome == Status::Skip && result.reason != skipped_on_request;
 }
 
-// Counts and errors mean nothing across seeds or levels.
+// Counts and errors mean nothing across seeds, levels or sizes of the bulk.
 bool have_same_inputs(const RunRecord& one, const RunRecord& other);
 
 // Empty for one device on one platform, whatever the driver's build; else both their names.

@@ -4,7 +4,7 @@
 
 namespace clcheck {
 
-// Empty, or how a failure is worse than it was. The runs must have had the same seed and level.
+// Empty, or how a failure is worse than it was. The runs must have had the same inputs.
 std::string worsening(const Result& before, const Result& now);
 
 }  // namespace clcheck

@@ -137,13 +137,14 @@ std::vector<CaseIndex::Hit> CaseIndex::find(const Selector& selector) const {
 }
 
 std::vector<std::string> warnings_of_unknown(const std::string& list, const std::vector<std::string>& entries,
-                                             std::string_view verb) {
+                                             std::string_view verb, std::string_view plural_verb) {
     constexpr size_t shown = 10;
     std::vector<std::string> warnings;
     for (size_t index = 0; index < std::min(shown, entries.size()); ++index)
-        warnings.push_back(text("{} {}{}s no case", entries[index], verb, verb.ends_with("ch") ? "e" : ""));
+        warnings.push_back(text("{} {} no case", entries[index], verb));
     if (entries.size() > shown)
-        warnings.push_back(text("{}: {} more {} no case", list, grouped(entries.size() - shown), verb));
+        warnings.push_back(
+            text("{}: {} more {} no case", list, grouped(entries.size() - shown), plural_verb));
     return warnings;
 }
 

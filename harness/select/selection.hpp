@@ -31,8 +31,10 @@ class CaseIndex {
 };
 
 // For the entries of a list that name no case: a line for each of the first few, and one for the rest.
+// `verb` is what one entry does to a case, and `plural_verb` what several do.
 std::vector<std::string> warnings_of_unknown(const std::string& list, const std::vector<std::string>& entries,
-                                             std::string_view verb = "name");
+                                             std::string_view verb = "names",
+                                             std::string_view plural_verb = "name");
 
 unsigned latest_edition(const Catalogue& catalogue);
 
