@@ -17,7 +17,7 @@ std::string read_file(const Path& path, size_t max_bytes = max_list_bytes);
 // Readers see the old content or the new, never a part of it.
 void write_file(const Path& path, std::string_view content);
 
-// The text of a .c, .sh, .html, .css or .js file under harness/, which the build embeds.
+// The text of a .c, .h, .sh, .html, .css or .js file under harness/, which the build embeds.
 std::string_view asset_file(std::string_view name);
 
 void make_folder(const Path& path);

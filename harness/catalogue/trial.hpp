@@ -181,7 +181,7 @@ class Trial {
     size_t append_output(BufferHandle buffer, Check check);
     size_t append_scratch(BufferHandle buffer, std::span<const uint8_t> content, size_t member, size_t step);
 
-    // Gives every check and fence to one case.
+    // Gives all that is judged to one case.
     void assign(size_t member, size_t step);
 
     std::vector<Buffer> buffers;

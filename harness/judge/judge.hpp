@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "harness/catalogue/trial.hpp"
 #include "harness/judge/evidence.hpp"
 

@@ -1,4 +1,4 @@
-#include <numeric>
+#include <bit>
 
 #include "harness/base/text.hpp"
 #include "harness/judge/judge.hpp"
