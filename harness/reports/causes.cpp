@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "harness/base/text.hpp"
 #include "harness/reports/clues.hpp"
@@ -42,21 +43,41 @@ std::string title_of(const std::vector<const Clues*>& group) {
         if (!clues->subject.empty()) ++subjects[clues->subject];
         ++faults[clues->fault];
     }
-    const bool needs_constants =
-        std::ranges::all_of(group, [](const Clues* clues) { return clues->has_constants; });
-    return text("{}{}{}{}", commonest(subjects, 3), needs_constants ? " with constant arguments" : "",
-                subjects.empty() ? "" : ": ", commonest(faults, 1));
+    const std::string& peculiarity = group.front()->peculiarity;
+    const bool needs_it = !peculiarity.empty() && std::ranges::all_of(group, [&](const Clues* clues) {
+        return clues->peculiarity == peculiarity;
+    });
+    const std::string with = needs_it ? " with " + peculiarity : "";
+    return subjects.empty() ? commonest(faults, 1) + (needs_it ? "," + with : "")
+                            : text("{}{}: {}", commonest(subjects, 3), with, commonest(faults, 1));
+}
+
+// A title has to tell a cause from the others.
+void tell_apart(std::vector<Finding>& findings) {
+    std::map<std::string, size_t> uses;
+    for (const Finding& finding : findings) ++uses[finding.title];
+    for (Finding& finding : findings) {
+        if (uses[finding.title] > 1)
+            finding.title += ", as in " + std::ranges::min(finding.results, {}, &Result::id)->id;
+    }
 }
 
 }  // namespace
 
 std::vector<Finding> causes_of(const std::vector<const Result*>& results) {
     std::vector<Clues> clues;
+    std::set<std::string> marks;
+    for (const Result* result : results) {
+        const Clues& own = clues.emplace_back(clues_in(*result));
+        marks.insert(own.marks.begin(), own.marks.end());
+    }
     Partition partition(results.size());
     std::map<std::string, size_t> first_with_mark;
-    for (const Result* result : results) {
-        for (const std::string& mark : clues.emplace_back(clues_in(*result)).marks)
-            partition.unite(clues.size() - 1, first_with_mark.emplace(mark, clues.size() - 1).first->second);
+    for (size_t each = 0; each < results.size(); ++each) {
+        Clues& own = clues[each];
+        if (!own.wider_mark.empty() && marks.contains(own.wider_mark)) own.marks = {own.wider_mark};
+        for (const std::string& mark : own.marks)
+            partition.unite(each, first_with_mark.emplace(mark, each).first->second);
     }
     std::map<size_t, std::pair<Finding, std::vector<const Clues*>>> groups;
     for (size_t each = 0; each < results.size(); ++each) {
@@ -69,6 +90,7 @@ std::vector<Finding> causes_of(const std::vector<const Result*>& results) {
         group.first.title = title_of(group.second);
         findings.push_back(std::move(group.first));
     }
+    tell_apart(findings);
     return findings;
 }
 

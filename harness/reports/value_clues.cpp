@@ -28,7 +28,9 @@ std::string fault_in(const Mismatch& mismatch) {
     static const RE2 infinite("-?inf");
     const std::string allowed = without_bits(mismatch.allowed);
     const std::string actual = without_bits(mismatch.actual);
-    if (mismatch.inputs.ends_with("through the pointer")) return "stores a wrong value through its pointer";
+    if (mismatch.inputs.ends_with("through the pointer"))
+        return RE2::FullMatch(allowed, zero) ? "does not store the 0 that is due through its pointer"
+                                             : "stores a wrong value through its pointer";
     if (allowed == "any NaN") return "gives a number where NaN is due";
     if (RE2::FullMatch(actual, nan)) return "gives NaN where a number is due";
     if (RE2::FullMatch(allowed, zero) && RE2::FullMatch(actual, zero))
@@ -67,6 +69,12 @@ std::string topic_named(std::string function) {
          {R"(^(\w*_group\w*_(reduce|scan))_\w+)", R"(\1)"}}};
     for (const auto& [pattern, replacement] : rules) RE2::GlobalReplace(&function, pattern, replacement);
     return function;
+}
+
+// Types that a function is seldom written for in the same way as for the others.
+std::string_view own_code_for(std::string_view suite, std::string_view type) {
+    if (suite == "integer" && type.find("long") != std::string_view::npos) return "64-bit integers";
+    return (suite == "math" || suite == "geometric") && type.starts_with("half") ? "halves" : "";
 }
 
 // Without those that every generated program has to fetch its inputs and to store its results.
@@ -122,18 +130,23 @@ std::string constructs_in(const std::string& source) {
     return join(found, ", ");
 }
 
-bool has_constants(const Result& result) {
+std::string constants_in(const Result& result) {
     const std::string_view variant = parts_of(result.id)[3];
-    return variant == "literal" || variant == "mixed";
+    return variant == "literal" || variant == "mixed" ? "constant arguments" : "";
 }
 
-std::string topic_of(const Result& result) { return topic_named(std::string(parts_of(result.id)[1])); }
+std::string topic_of(const Result& result) {
+    const IdParts id = parts_of(result.id);
+    return topic_named(std::string(id[1])) + (id[0] == "operators" ? " (the operator)" : "");
+}
 
 Clues clues_in_values(const Result& result) {
     const auto [suite, function, type, variant] = parts_of(result.id);
     if (!result.cuts.empty()) return clues_in_program(result);
+    // A random program has too much in it to be likened to another before it is reduced.
+    if (suite.ends_with("programs")) return {{result.id}, result.id, std::string(other_value)};
     if (suite == "printf") return clues_in_printing(result);
-    Clues clues{{}, topic_of(result), std::string(other_value), has_constants(result)};
+    Clues clues{{}, topic_of(result), std::string(other_value), constants_in(result)};
     const Mismatch& first = result.mismatches.front();
     const bool is_a_call = !first.lanes.empty() && first.inputs.find("work-item") == std::string::npos;
     const std::string input_class = is_a_call ? input_class_of(result) : "";
@@ -142,14 +155,27 @@ Clues clues_in_values(const Result& result) {
     } else if (result.unwritten == result.wrong && result.wrong > 0) {
         clues.fault = "leaves its result unwritten";
         // A compiler drops the store of what it takes for undefined, whichever function gave that.
-        if (clues.has_constants && !input_class.empty()) clues.marks.push_back("folding of " + input_class);
+        if (!clues.peculiarity.empty() && !input_class.empty())
+            clues.marks.push_back(text("{} folding of {}", suite, input_class));
     } else if (is_a_call) {
         clues.fault = fault_in(first);
     }
     // A generated kernel's function is a whole part of the language, and its third word the construct.
     if (suite == "language") clues.subject = text("{} ({})", function, type);
-    clues.marks.push_back(text("{} {}", clues.subject, clues.fault));
+    const std::string_view own_code = own_code_for(suite, type);
+    const std::string mark = text("{} {} {}", clues.subject, clues.fault, own_code);
+    // A constant's bug is the compiler's, unless the same overload fails with loaded arguments.
+    const std::string overload = text("{} {} {}", mark, type, input_class);
+    if (clues.peculiarity.empty()) {
+        clues.marks = {mark, overload};
+    } else {
+        clues.marks.push_back(mark + " with constants");
+        clues.wider_mark = overload;
+    }
+    // These functions are one in a compiler, and the variant is what they are asked.
+    if (suite == "work_items") clues.marks.push_back(text("{} {} {}", suite, variant, clues.fault));
     if (clues.subject.ends_with(" and its kin")) clues.subject = function;
+    if (!own_code.empty()) clues.subject += text(" of {}", own_code);
     if (input_class == "NaN" && clues.fault == other_value) {
         static const RE2 top_bit(R"(\(0x80*\)$)");
         clues.fault =

@@ -7,8 +7,8 @@ namespace clcheck {
 // The function without what seldom tells bugs apart: types, widths and rounding modes.
 std::string topic_of(const Result& result);
 
-// Some or all of its arguments are constants in the source.
-bool has_constants(const Result& result);
+// As a peculiarity: some or all of its arguments are constants in the source. Else empty.
+std::string constants_in(const Result& result);
 
 // What a reduced program still has of the constructs that compilers get wrong.
 std::string constructs_in(const std::string& source);
