@@ -166,9 +166,7 @@ Described& Described::costs(float cost) {
 
 HostCase& Api::add(std::string_view function, std::string_view subject, std::string_view situation,
                    std::string rule, std::function<void(Builder&)> write) {
-    const std::string link =
-        text("https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#{}",
-             function_named(function).name);
+    const std::string link = api_link(function_named(function).name);
     cases_.push_back(
         {case_id(suite_, function, subject, situation), {link, std::move(rule)}, std::move(write)});
     return cases_.back();

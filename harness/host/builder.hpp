@@ -110,6 +110,8 @@ class Builder {
 
     // While it is set, each list, text and data that a call gets is overwritten as soon as the call returns.
     bool overwrites_arguments = false;
+    // An argument for a parameter of that type, in memory that is not overwritten.
+    Value kept(const Value& argument, std::string_view type);
 
     // Objects. The cases of a pack share their contexts and programs, which are slow to make.
 

@@ -46,6 +46,11 @@ Value Builder::in_memory(const Value& argument, std::string_view type, std::vect
     return address;
 }
 
+Value Builder::kept(const Value& argument, std::string_view type) {
+    std::vector<Store> never_made;
+    return in_memory(argument, type, never_made);
+}
+
 Call Builder::emit(Call call) {
     if (call.arguments.size() > call.function->parameters.size())
         throw std::logic_error(text("too many arguments for {}", call.function->name));

@@ -2,6 +2,11 @@
 
 namespace clcheck::host {
 
+std::string api_link(std::string_view anchor) {
+    return "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#" +
+           std::string(anchor);
+}
+
 HostCase& HostCase::at(Level lowest) {
     level = lowest;
     return *this;

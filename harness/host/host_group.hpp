@@ -4,6 +4,9 @@
 
 namespace clcheck::host {
 
+// For a Rule: the address of a place in the specification of the API.
+std::string api_link(std::string_view anchor);
+
 struct HostCase {
     static constexpr int any_version = 10000;
 

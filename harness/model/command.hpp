@@ -55,6 +55,8 @@ struct Command {
     bool may_block = false;
     // A driver may do nothing for it, and so need not keep its objects.
     bool is_hint = false;
+    // Nothing says that its lists of objects may be reused before it has run, as it does of the wait list.
+    bool may_keep_its_lists = false;
     bool prepare_blocks = false;
     // Its event need not have a type or profiling times before this version.
     int has_full_event_since = 0;

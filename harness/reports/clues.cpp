@@ -8,7 +8,7 @@
 #include "harness/catalogue/group.hpp"
 #include "harness/reports/call_clues.hpp"
 #include "harness/reports/value_clues.hpp"
-#include "harness/reproducer/reduce.hpp"
+#include "harness/reproducer/complaint.hpp"
 
 namespace clcheck {
 namespace {

@@ -6,11 +6,11 @@
 
 namespace clcheck {
 
-// results.csv and failures.csv in each column's folder; junit.xml and report.html for all of them.
+// results.csv, failures.csv and causes/ in each column's folder, and the summaries for all of them.
 void write_reports(const Path& folder, std::span<const RunResults> columns,
                    const Differences* comparison = nullptr);
 
-// junit.xml and report.html alone.
+// summary.md, junit.xml and report.html.
 void write_summaries(const Path& folder, std::span<const RunResults> columns,
                      const Differences* comparison = nullptr);
 

@@ -4,7 +4,7 @@
 
 #include "harness/base/json.hpp"
 #include "harness/base/text.hpp"
-#include "harness/reproducer/reduce.hpp"
+#include "harness/reproducer/complaint.hpp"
 
 namespace clcheck {
 namespace {

@@ -99,8 +99,7 @@ std::string bug_report(const Finding& finding, const RunRecord& record) {
 std::string cause_markdown(const Finding& finding, const RunRecord& record) {
     return text(
         "{}\n{}\n---\n\nTo accept this failure for now, save the following for `--known`, and put the rule "
-        "and the "
-        "smallest input into its reason.\n\n{}",
+        "and the smallest input into its reason.\n\n{}",
         markdown_mark, bug_report(finding, record), fenced(known_entry(finding, record.device), "json"));
 }
 

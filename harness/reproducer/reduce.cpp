@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/reproducer/complaint.hpp"
+
 namespace clcheck {
 namespace {
 

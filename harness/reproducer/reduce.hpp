@@ -1,7 +1,6 @@
 #pragma once
 
 #include "harness/outcome/attempt.hpp"
-#include "harness/reproducer/complaint.hpp"
 
 namespace clcheck {
 

@@ -71,7 +71,7 @@ bool is_complete(const Attempt& attempt, const Request& request) {
 
 }  // namespace
 
-Session::Session(std::unique_ptr<Process> worker, const DeviceChoice& choice, double timeout)
+WorkerSession::WorkerSession(std::unique_ptr<Process> worker, const DeviceChoice& choice, double timeout)
     : child_(std::move(worker)), has_cache_(choice.with_cache) {
     Attempt failed;
     std::optional<Inventory> inventory = converse<Inventory>(choice, timeout, failed);
@@ -87,11 +87,11 @@ Session::Session(std::unique_ptr<Process> worker, const DeviceChoice& choice, do
     reports_of_start_ = child_.output().take_reports();
 }
 
-bool Session::is_bloated() const {
+bool WorkerSession::is_bloated() const {
     return child_.process().resident_bytes() > std::max(max_resident_bytes, 2 * starting_bytes_);
 }
 
-Attempt Session::attempt(const Request& request, double timeout) {
+Attempt WorkerSession::attempt(const Request& request, double timeout) {
     child_.output().take_text();
     Attempt attempt;
     if (std::optional<Attempt> answer = converse<Attempt>(request, timeout, attempt)) {
@@ -117,14 +117,14 @@ Attempt Session::attempt(const Request& request, double timeout) {
     return attempt;
 }
 
-void Session::linger(Attempt& attempt) {
+void WorkerSession::linger(Attempt& attempt) {
     const Child::Event event = child_.wait({lingering_seconds});
     if (!event.timed_out) return end_with(trouble_of(event, Phase::Idle), attempt);
     child_.output().take_text();
     heed_reports(attempt, Phase::Idle);
 }
 
-void Session::exit(Attempt& attempt, double timeout) {
+void WorkerSession::exit(Attempt& attempt, double timeout) {
     if (Attempt failed; !converse<Attempt>(Phase::Exit, timeout, failed)) {
         attempt.driver_output = std::move(failed.driver_output);
         end_with(*failed.trouble, attempt);
@@ -138,7 +138,7 @@ void Session::exit(Attempt& attempt, double timeout) {
     heed_reports(attempt, Phase::Exit);
 }
 
-void Session::heed_reports(Attempt& attempt, Phase phase) {
+void WorkerSession::heed_reports(Attempt& attempt, Phase phase) {
     std::vector<Report> reports = child_.output().take_reports();
     if (phase == Phase::Exit)
         std::ranges::move(std::exchange(reports_of_start_, {}), std::back_inserter(reports));
@@ -153,7 +153,7 @@ void Session::heed_reports(Attempt& attempt, Phase phase) {
     single_out(trouble.reports.front().signature, trouble, attempt.driver_output);
 }
 
-void Session::end_with(Trouble trouble, Attempt& attempt) {
+void WorkerSession::end_with(Trouble trouble, Attempt& attempt) {
     is_sound_ = false;
     attempt.trouble = std::move(trouble);
     if (std::string output = child_.output().take_text(); !output.empty())
@@ -166,7 +166,7 @@ void Session::end_with(Trouble trouble, Attempt& attempt) {
 
 // Sends a message and waits for its answer. If none comes, `attempt` says why.
 template <typename Answer>
-std::optional<Answer> Session::converse(const Message& question, double timeout, Attempt& attempt) {
+std::optional<Answer> WorkerSession::converse(const Message& question, double timeout, Attempt& attempt) {
     const bool was_sound = std::exchange(is_sound_, false);
     child_.process().send(encode(question));
     Phase phase = std::holds_alternative<DeviceChoice>(question) ? Phase::Start : Phase::Idle;

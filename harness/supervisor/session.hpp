@@ -6,10 +6,10 @@
 namespace clcheck {
 
 // The talk with one worker process, which is killed with this object.
-class Session {
+class WorkerSession {
   public:
     // Throws UserError if the driver gives no device.
-    Session(std::unique_ptr<Process> worker, const DeviceChoice& choice, double timeout);
+    WorkerSession(std::unique_ptr<Process> worker, const DeviceChoice& choice, double timeout);
 
     const Inventory& inventory() const { return inventory_; }
     bool has_cache() const { return has_cache_; }

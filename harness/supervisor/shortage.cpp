@@ -32,14 +32,16 @@ std::string byte_limit(std::string_view what, char flag, rlim_t bytes) {
     return text("{} is limited to {} KiB (ulimit -{})", what, grouped(bytes >> 10), flag);
 }
 
-std::string address_limit(const Limits& limits) {
+std::string address_limit(const ProcessLimits& limits) {
     return byte_limit("virtual memory", 'v', limits.address_bytes);
 }
-std::string data_limit(const Limits& limits) { return byte_limit("data memory", 'd', limits.data_bytes); }
-std::string file_limit(const Limits& limits) {
+std::string data_limit(const ProcessLimits& limits) {
+    return byte_limit("data memory", 'd', limits.data_bytes);
+}
+std::string file_limit(const ProcessLimits& limits) {
     return byte_limit("the size of a file", 'f', limits.file_bytes);
 }
-std::string open_file_limit(const Limits& limits) {
+std::string open_file_limit(const ProcessLimits& limits) {
     return text("open files are limited to {} (ulimit -n)", grouped(limits.open_files));
 }
 
@@ -127,12 +129,12 @@ std::string shortage_behind(const Attempt& troubled, const Usage& usage) {
 
 }  // namespace
 
-Limits own_limits() {
+ProcessLimits own_limits() {
     return {limit_of(RLIMIT_AS),    limit_of(RLIMIT_DATA),   limit_of(RLIMIT_STACK),
             limit_of(RLIMIT_FSIZE), limit_of(RLIMIT_NOFILE), limit_of(RLIMIT_CPU)};
 }
 
-std::string limit_behind(const Attempt& troubled, const Usage& usage, const Limits& limits) {
+std::string limit_behind(const Attempt& troubled, const Usage& usage, const ProcessLimits& limits) {
     const std::string& signal = troubled.trouble->signal;
     if (limits.file_bytes != RLIM_INFINITY &&
         (signal == "SIGXFSZ" || mentions(troubled, {"file size limit exceeded", "file too large"})))
@@ -187,7 +189,7 @@ void excuse_if_short(Attempt& attempt, const Usage& usage) {
 }
 
 std::string hints_of_shortage() {
-    const Limits limits = own_limits();
+    const ProcessLimits limits = own_limits();
     std::string hints;
     const auto add = [&](bool applies, const std::string& hint) {
         if (applies) hints += text("\nA possible cause: {}", hint);

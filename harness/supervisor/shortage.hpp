@@ -12,7 +12,7 @@ namespace clcheck {
 constexpr std::string_view shortage_error = "the machine ran short, which says nothing about the driver: ";
 
 // What `ulimit` has set. Workers inherit it.
-struct Limits {
+struct ProcessLimits {
     rlim_t address_bytes = RLIM_INFINITY;
     rlim_t data_bytes = RLIM_INFINITY;
     rlim_t stack_bytes = RLIM_INFINITY;
@@ -21,10 +21,10 @@ struct Limits {
     rlim_t cpu_seconds = RLIM_INFINITY;
 };
 
-Limits own_limits();
+ProcessLimits own_limits();
 
 // The limit that the troubled worker reached or came close to, in words. Empty if there is none.
-std::string limit_behind(const Attempt& troubled, const Usage& usage, const Limits& limits);
+std::string limit_behind(const Attempt& troubled, const Usage& usage, const ProcessLimits& limits);
 
 // Makes the attempt's trouble a Shortage if a limit, a full disk or the lack of threads explains it. So too a
 // Skip with a log, which is the offline compiler's refusal, and the Fail of a host case.

@@ -21,11 +21,11 @@ class Starter {
 
     // The last one must be gone. It waits for a machine that has gone away, and throws UserError if the
     // driver gives no device.
-    std::unique_ptr<Session> start(const DeviceChoice& choice);
+    std::unique_ptr<WorkerSession> start(const DeviceChoice& choice);
 
   private:
-    std::unique_ptr<Session> start_here(const DeviceChoice& choice);
-    std::unique_ptr<Session> start_there(const DeviceChoice& choice);
+    std::unique_ptr<WorkerSession> start_here(const DeviceChoice& choice);
+    std::unique_ptr<WorkerSession> start_there(const DeviceChoice& choice);
 
     Site site_;
     double timeout_;

@@ -95,7 +95,7 @@ class ProcessWorker : public Worker {
     const Catalogue& catalogue_;
     DeviceChoice choice_;
     Starter starter_;
-    std::unique_ptr<Session> session_;
+    std::unique_ptr<WorkerSession> session_;
     std::vector<Incident> incidents_;
     double starting_seconds_ = 0;
 };

@@ -74,6 +74,11 @@ std::string cause_of(const Result& result, const Flaw& flaw, bool is_generated) 
     return text("{}: wrong: {}", parts_of(result.id)[1], first.inputs.substr(0, bytes));
 }
 
+bool is_a_command_to_refuse(const Step& step) {
+    const auto* call = std::get_if<Call>(&step);
+    return call != nullptr && call->function->enqueues() && !call->codes.allows(CL_SUCCESS);
+}
+
 // Gathers what was wrong or doubtful in one case.
 class Verdict {
   public:
@@ -171,8 +176,7 @@ class HostRunner {
         observer_.enter(Phase::Host);
         const std::string unmet = perform(shared, steps, is_last ? own_steps : steps.size());
         // A command that is refused in the wrong way may be half enqueued.
-        const auto parts = parts_of(result.id);
-        if (!interpreter_.flaws.empty() && parts[1].starts_with("clEnqueue") && parts[2].starts_with("CL_"))
+        if (!interpreter_.flaws.empty() && std::ranges::any_of(steps, is_a_command_to_refuse))
             distrust_driver();
         result.values = interpreter_.judged;
         result.worst_error = interpreter_.examination.worst_error;

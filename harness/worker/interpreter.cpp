@@ -192,7 +192,7 @@ void Interpreter::perform(const Call& step) {
         flaw.build_log = build_log_of(native::pointer<cl_program>(arguments[0]), device_);
     if (function.name == "clLinkProgram")
         flaw.build_log = build_log_of(native::pointer<cl_program>(result), device_);
-    flaw.leaves_driver_unsound = code == CL_SUCCESS && function.name.starts_with("clEnqueue");
+    flaw.leaves_driver_unsound = code == CL_SUCCESS && function.enqueues();
     note(std::move(flaw), true);
 }
 

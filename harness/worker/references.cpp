@@ -13,7 +13,7 @@ void References::follow(const host::Function& function, std::span<const int64_t>
         held_.push_back({result, kind, name == "clCreateUserEvent"});
     if (name.starts_with("clRetain"))
         held_.push_back({arguments[0], host::handle_of(function.parameters[0].type)});
-    if (const auto event = name.starts_with("clEnqueue") ? function.find("event") : std::nullopt;
+    if (const auto event = function.enqueues() ? function.find("event") : std::nullopt;
         event && arguments[*event] != 0)
         held_.push_back({*native::pointer<const intptr_t*>(arguments[*event]), host::handle_of("cl_event")});
     has_failed_an_event_ |= name == "clSetUserEventStatus" && static_cast<cl_int>(arguments[1]) < 0;

@@ -10,6 +10,11 @@ namespace {
 
 using namespace host;
 
+void wait_and_release(Builder& b, const Value& event) {
+    b.call("clWaitForEvents", {1, list({event})});
+    b.release(event);
+}
+
 // A launch's output on the device, and pinned memory to read it into: that is several times faster than any
 // other.
 struct Stage {
@@ -29,11 +34,6 @@ struct Stage {
         b.call("clEnqueueNDRangeKernel", {b.queue(), kernel, 1, nullptr, list({stream.items})});
         read = b.enqueue("clEnqueueReadBuffer", {b.queue(), output, CL_FALSE, 0, stream.bytes, memory});
         b.call("clFlush", {b.queue()});
-    }
-
-    void wait(Builder& b) const {
-        b.call("clWaitForEvents", {1, list({read})});
-        b.release(read);
     }
 
     Value output;
@@ -71,11 +71,6 @@ struct Wave {
         mapped = b.enqueue("clEnqueueMapBuffer", {b.queue(), output_buffer, CL_FALSE, CL_MAP_READ, 0, bytes},
                            {}, &outputs);
         b.call("clFlush", {b.queue()});
-    }
-
-    void wait(Builder& b) const {
-        b.call("clWaitForEvents", {1, list({mapped})});
-        b.release(mapped);
     }
 
     Value input_buffer;
@@ -118,7 +113,7 @@ void Executor::stream(const Stream& stream) {
         if (next < stream.launches) stages[next % 2].start(b, lowering_.kernel(stream.kernel), stream, next);
         if (next == 0) continue;
         const Stage& done = stages[(next - 1) % 2];
-        done.wait(b);
+        wait_and_release(b, done.read);
         perform(b.take());
         observer_.enter(Phase::Judge);
         const auto* output = native::pointer<const uint8_t*>(interpreter_.evaluate(done.memory));
@@ -170,7 +165,7 @@ void Executor::flood(const Flood& flood) {
             wave.start(b, kernel, flood);
         }
         const Wave& done = waves[(turn + 1) % waves.size()];
-        if (done.lines > 0) done.wait(b);
+        if (done.lines > 0) wait_and_release(b, done.mapped);
         perform(b.take());
         if (watch.seconds() < seconds_of_a_short_launch || needs_small_kernels(device_.capabilities))
             lines = std::min(4 * lines, most_lines);

@@ -76,6 +76,8 @@ struct Family {
     // Of its first case, which is the same with every seed. The others are in `full`, and follow the seed.
     Level level = Level::Quick;
     size_t cases = 3;
+    // The last of each so many is compiled as OpenCL C 1.2.
+    size_t cases_for_each_old_one = 3;
     // It needs variables at program scope in the global address space.
     bool has_globals = false;
     bool has_images = false;

@@ -31,11 +31,10 @@ void add_families(Catalogue& catalogue, const char* function, const std::string&
 
 void add_language_units(Catalogue& catalogue) {
     using namespace language_units;
-    const std::string api = "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#";
     add_families(catalogue, "initialisers", "address-space-qualifiers", initialiser_families());
     add_families(catalogue, "linking", "storage-class-specifiers", linking_families());
     add_families(catalogue, "preprocessor", "preprocessor-directives-and-macros", macro_families());
-    add_families(catalogue, "preprocessor", api + "compiler-options", option_families());
+    add_families(catalogue, "preprocessor", host::api_link("compiler-options"), option_families());
     add_families(catalogue, "names", "keywords", name_families());
     add_families(catalogue, "diagnostics", "restrictions", diagnostic_families());
 }

@@ -31,10 +31,9 @@ void write_play(Builder& b, const Playbill& bill) {
 }
 
 std::vector<HostCase> cases_of(const std::vector<Playbill>& bills) {
-    const Rule rule{
-        "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#execution-model-sync",
-        "each command sees the effects of all that are ordered before it, and of none that are "
-        "ordered after it"};
+    const Rule rule{api_link("execution-model-sync"),
+                    "each command sees the effects of all that are ordered before it, and of none that are "
+                    "ordered after it"};
     std::vector<HostCase> cases;
     cases.reserve(bills.size());
     for (const Playbill& bill : bills)

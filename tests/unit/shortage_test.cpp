@@ -10,7 +10,8 @@ constexpr Usage usage{
     .address_bytes = 600 * mebibyte, .data_bytes = 200 * mebibyte, .threads = 3, .cpu_seconds = 10};
 
 // The letter of the ulimit that is taken for the cause.
-std::string flag_behind(const Limits& limits, const std::string& signal, const std::string& output = "") {
+std::string flag_behind(const ProcessLimits& limits, const std::string& signal,
+                        const std::string& output = "") {
     Attempt attempt;
     attempt.trouble = {Trouble::Kind::Crash, Phase::Build, signal, signal};
     attempt.driver_output = output;
@@ -31,7 +32,7 @@ TEST(Shortage, NamesTheLimitThatWasReached) {
 }
 
 TEST(Shortage, GenerousLimitsExcuseNothing) {
-    const Limits generous{4096 * mebibyte, 4096 * mebibyte, 8 * mebibyte, 100 * mebibyte, 1024, 600};
+    const ProcessLimits generous{4096 * mebibyte, 4096 * mebibyte, 8 * mebibyte, 100 * mebibyte, 1024, 600};
     for (const char* signal : {"SIGSEGV", "SIGABRT", "SIGKILL"}) {
         for (const char* output : {"", "terminate called after throwing an instance of 'std::bad_alloc'"}) {
             EXPECT_EQ(flag_behind(generous, signal, output), "") << signal << output;

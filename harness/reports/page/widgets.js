@@ -18,7 +18,6 @@ for (const status of statuses) {
 const severity = statuses.map((status) => kinds.indexOf(status.kind));
 const worstOf = ids.map((_, row) =>
     columns.reduce((worst, column) => Math.max(worst, severity[column.status[row]] ?? 0), 0));
-const fails = (status) => status >= 0 && !statuses[status].passes;
 
 function element(tag, properties, ...children) {
     const node = Object.assign(document.createElement(tag), properties);
