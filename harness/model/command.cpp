@@ -65,6 +65,8 @@ void enqueue(Builder& b, const Command& command, Use& use, const Enqueuing& how)
     if (how.wants_event) use.event = b.variable("cl_event");
     Values arguments = command.arguments(use);
     arguments.insert(arguments.begin(), how.queue);
+    for (size_t place = 0; place < arguments.size() && how.overwrites && command.may_keep_its_lists; ++place)
+        arguments[place] = b.kept(arguments[place], function_named(command.function).parameters[place].type);
     arguments.insert(arguments.end(), {how.waits.size(), how.waits.empty() ? Value() : list(how.waits),
                                        how.wants_event ? address_of(use.event) : Value()});
     const bool overwrote = std::exchange(b.overwrites_arguments, how.overwrites);

@@ -189,6 +189,7 @@ Command migrate(std::string_view variant, cl_mem_migration_flags flags) {
             .source = discards ? Operand{} : any_buffer,
             .target = any_buffer,
             .is_hint = true,
+            .may_keep_its_lists = true,
             .most_bytes = 1 << 20,
             .arguments = [=](const Use& u) -> Values {
                 if (discards) return {1, list({u.target.handle}), flags};

@@ -268,6 +268,7 @@ Command migrate(std::string_view variant, cl_mem_migration_flags flags) {
             .geometry = Geometry::Texels,
             .target = any_image,
             .is_hint = true,
+            .may_keep_its_lists = true,
             .arguments = [=](const Use& u) -> Values {
                 return {1, list({u.target.handle}), flags};
             }};

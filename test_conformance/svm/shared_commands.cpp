@@ -101,6 +101,7 @@ Command migrate(std::string_view variant, cl_mem_migration_flags flags, bool has
             .source = allocated,
             .target = allocated,
             .is_hint = true,
+            .may_keep_its_lists = true,
             .has_full_event_since = 300,
             .arguments = [=](const Use& u) -> Values {
                 const size_t size = u.shape.bytes();

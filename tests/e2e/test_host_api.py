@@ -35,6 +35,12 @@ def test_failure_reads_like_a_bug_report_and_has_a_reproducer(clcheck, case, spo
     assert clcheck.reproduce(run, case, spoiler) == (1, 0)
 
 
+def test_migration_may_read_its_list_of_objects_late(clcheck):
+    run = clcheck.run("buffers.clEnqueueMigrateMemObjects.buffer.mixed_shapes_*", level="quick",
+                      faults=[{"call": "clEnqueueMigrateMemObjects", "action": "read-late", "argument": "mem_objects"}])
+    assert (run.code, set(run.statuses.values())) == (0, {"Pass"}) and clcheck.occasions(0) > 0, run
+
+
 def test_c_of_every_host_case_compiles_and_agrees_with_the_interpreter(clcheck, tmp_path):
     run = clcheck.run(*SUITES, "--known", ROOT / "known_bugs", "--repro-seconds", 0, "--dump-kernels", "calls")
     assert "Missing" not in run.statuses.values(), run
