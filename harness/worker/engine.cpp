@@ -115,6 +115,11 @@ std::vector<const Case*> members_of(const Group& group, const Pack& pack) {
     return members;
 }
 
+std::string name_of_dump(const Group& group, const Pack& pack) {
+    const size_t others = pack.members.size() - 1;
+    return group.cases.at(pack.members.front()).id + (others > 0 ? text("+{}", others) : "");
+}
+
 Program program_for(const Request& request, const Group& group, const Capabilities& device) {
     const std::vector<const Case*> members = members_of(group, request.pack);
     Program program =
@@ -211,20 +216,30 @@ void Engine::write_reproducer(const Request& request, const Program& program, Ob
     attempt.inputs = writer.inputs();
 }
 
+// A pack that is too long for one message to the supervisor gets a file for each case.
+void Engine::dump_calls(const host::HostGroup& group, const Request& request, Observer& observer) {
+    constexpr size_t most_bytes = size_t{16} << 20;
+    const std::string calls = write_host_pack(*device_, group, request, most_bytes);
+    if (!calls.empty()) {
+        observer.dump(
+            name_of_dump(group, request.pack) + ".c",
+            c_program({device_->capabilities, inventory_.command_prefix, dumped_deadline}, {calls}));
+    } else if (request.pack.members.size() > 1) {
+        Request alone = request;
+        for (const uint32_t member : request.pack.members) {
+            alone.pack.members = {member};
+            dump_calls(group, alone, observer);
+        }
+    }
+}
+
 void Engine::run_pack(const Request& request, Observer& observer, Attempt& attempt) {
     const Group& group = catalogue_.group(request.pack.group);
     const std::vector<const Case*> members = members_of(group, request.pack);
 
-    const auto dump = [&](const char* extension, const std::string& code) {
-        const std::string others = members.size() > 1 ? text("+{}", members.size() - 1) : "";
-        observer.dump(members.front()->id + others + extension, code);
-    };
-
     observer.enter(Phase::Generate);
     if (const auto* host_group = dynamic_cast<const host::HostGroup*>(&group)) {
-        if (!request.dump_folder.empty())
-            dump(".c", c_program({device_->capabilities, inventory_.command_prefix, dumped_deadline},
-                                 {write_host_pack(*device_, *host_group, request)}));
+        if (!request.dump_folder.empty()) dump_calls(*host_group, request, observer);
         if (request.task == Request::Task::Run)
             return run_host_pack(*device_, *host_group, request, observer, attempt);
         attempt.reproducer = write_host_pack(*device_, *host_group, request);
@@ -243,7 +258,7 @@ void Engine::run_pack(const Request& request, Observer& observer, Attempt& attem
     }
     if (members.size() == 1)
         observer.generated(attempt.source = shortened(program.excerpts.front(), max_excerpt_bytes));
-    if (!request.dump_folder.empty()) dump(".cl", listing());
+    if (!request.dump_folder.empty()) observer.dump(name_of_dump(group, request.pack) + ".cl", listing());
     std::vector<Tally> tallies = execute(*device_, observer, program, request);
     // A reproducer is written from the first program, so that is the one to cut down.
     if (program.can_isolate && !request.focus.is_cut) {

@@ -8,6 +8,10 @@ namespace clcheck {
 
 class OpenDevice;
 
+namespace host {
+class HostGroup;
+}
+
 // Loads the driver and runs packs on it. It lives in a worker process, or with --in-process in the only one.
 class Engine {
   public:
@@ -19,6 +23,7 @@ class Engine {
     Attempt attempt(const Request& request, Observer& observer);
 
   private:
+    void dump_calls(const host::HostGroup& group, const Request& request, Observer& observer);
     void run_pack(const Request& request, Observer& observer, Attempt& attempt);
     void run_translatable(const Request& request, Observer& observer, Attempt& attempt);
     void write_reproducer(const Request& request, const Program& program, Observer& observer,

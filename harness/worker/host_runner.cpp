@@ -282,12 +282,14 @@ void run_host_pack(OpenDevice& device, const HostGroup& group, const Request& re
     }
 }
 
-std::string write_host_pack(OpenDevice& device, const HostGroup& group, const Request& request) {
+std::string write_host_pack(OpenDevice& device, const HostGroup& group, const Request& request,
+                            size_t most_bytes) {
     Builder builder = device.host_builder();
     std::string statements;
     for (const uint32_t member : request.pack.members) {
         if (write_case(group, member, request, builder).empty())
             statements += text("/* {} */\n{}\n", group.cases.at(member).id, c_statements(builder.take()));
+        if (statements.size() > most_bytes) return {};
     }
     builder.end();
     return statements + c_statements(builder.take());

@@ -10,7 +10,8 @@ namespace clcheck {
 void run_host_pack(OpenDevice& device, const host::HostGroup& group, const Request& request,
                    Observer& observer, Attempt& attempt);
 
-// The calls that it would make, as a block for c_program.
-std::string write_host_pack(OpenDevice& device, const host::HostGroup& group, const Request& request);
+// The calls that it would make, as a block for c_program. Empty if they take more bytes than that.
+std::string write_host_pack(OpenDevice& device, const host::HostGroup& group, const Request& request,
+                            size_t most_bytes = SIZE_MAX);
 
 }  // namespace clcheck

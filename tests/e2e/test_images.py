@@ -59,3 +59,10 @@ def test_many_failures_of_one_cause_do_not_each_build_again(clcheck):
                       faults=[counting, BORDER_FOR_EDGE], level="quick")
     failures = list(run.statuses.values()).count("Fail")
     assert failures > 16 and clcheck.occasions(0) < failures
+
+
+def test_pack_that_is_too_long_to_dump_gets_a_file_for_each_case(clcheck, tmp_path):
+    run = clcheck.run("images.read_imagef.image2d_rgba_*.*", "--pack", 1000, "-j", 1, "--repro-seconds", 0,
+                      "--dump-kernels", "calls", level="quick")
+    assert not {"Missing", "Flake"} & set(run.statuses.values()), run
+    assert (tmp_path / "calls" / f"{READ}.c").exists()
