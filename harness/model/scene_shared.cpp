@@ -48,7 +48,9 @@ void need_shared(const Builder& b, cl_mem_flags flags) {
 Value allocate_shared(Builder& b, cl_mem_flags flags, size_t size, bool left_to_caller) {
     need_shared(b, flags);
     Value address = b.call("clSVMAlloc", {b.context(), flags, size});
-    b.require(address != nullptr, "what clSVMAlloc returns");
+    // The cases of clSVMAlloc itself fail a driver that always refuses.
+    b.require(address != nullptr, "what clSVMAlloc returns",
+              "it has no other way to tell of a lack of resources");
     if (!left_to_caller) b.own(address);
     return address;
 }

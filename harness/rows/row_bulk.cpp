@@ -128,17 +128,31 @@ bool is_a_divisor(const Row& row, const Overload& overload, size_t argument, con
     return row.oracle({overload, device, tuple}).is_anything();
 }
 
+void lower_each_minus_one(std::span<uint8_t> numbers, size_t size) {
+    for (size_t at = 0; at < numbers.size(); at += size) {
+        if (std::ranges::count(numbers.subspan(at, size), 0xff) == static_cast<ptrdiff_t>(size))
+            --numbers[at];
+    }
+}
+
 }  // namespace
 
 Sieve::Source bulk_source(const Row& row, const Overload& overload, const Context& context) {
     std::vector<BulkInputs> inputs;
+    // The sizes of the divisors that must not be -1: in SPIR-V, the lowest number divided by it is like a
+    // division by zero.
+    std::vector<size_t> guarded_sizes;
     for (const VectorType type : overload.parameters) {
-        const BulkInputs::Role role{inputs.size(), overload.is_shared(type),
-                                    is_a_divisor(row, overload, inputs.size(), context.device)};
+        const bool is_divisor = is_a_divisor(row, overload, inputs.size(), context.device);
+        const bool is_guarded = is_divisor && is_signed(type.element) && context.device.route == "spir-v";
+        guarded_sizes.push_back(is_guarded ? size_of(type.element) : 0);
+        const BulkInputs::Role role{inputs.size(), overload.is_shared(type), is_divisor};
         inputs.emplace_back(type.element, role, context.seed, sharing_key(row, overload));
     }
-    return [inputs](size_t argument, uint64_t first, size_t count, uint8_t* to) {
+    return [inputs, guarded_sizes](size_t argument, uint64_t first, size_t count, uint8_t* to) {
         inputs[argument].write(first, count, to);
+        if (guarded_sizes[argument] > 0)
+            lower_each_minus_one({to, count * guarded_sizes[argument]}, guarded_sizes[argument]);
     };
 }
 

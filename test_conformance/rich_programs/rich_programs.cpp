@@ -118,8 +118,10 @@ class RichPrograms : public Group {
                 Tree tree = trees[member];
                 const std::string kernel = std::string(kernel_name) + suffix_for(member);
                 const size_t limit = runner.group_limit(kernel);
-                if (!tree.is_size_fixed && tree.grid.group_size() > limit)
-                    tree.grid.width = std::max<size_t>(1, limit / tree.grid.height);
+                if (!tree.is_size_fixed && tree.grid.group_size() > limit) {
+                    tree.grid.height = std::min(tree.grid.height, limit);
+                    tree.grid.width = limit / tree.grid.height;
+                }
                 Trial trial = trial_of(tree, kernel);
                 trial.assign(member, 0);
                 runner.run(trial);

@@ -23,6 +23,22 @@ std::vector<Feature> every_feature() {
     return features;
 }
 
+// A device whose kernels take one work-item in a group.
+class LoneItems : public Runner {
+  public:
+    size_t group_limit(const std::string& /*kernel*/) override { return 1; }
+    void run(const Trial& trial) override {
+        for (const size_t size : trial.launches.at(0).local) EXPECT_EQ(size, 1U);
+    }
+};
+
+TEST(RichPrograms, KeepToTheKernelsLimitInBothDimensions) {
+    LoneItems runner;
+    const Capabilities device = plain_device();
+    for (const CaseRef place : selected("rich_programs.loops.*.any_group", Level::Full))
+        program_of(place, {device, Level::Quick, 1}).run(runner);
+}
+
 TEST(RichPrograms, AreDefinedForAnyMixAndAnyGrid) {
     for (uint64_t seed = 0; seed < 300; ++seed) {
         Random random(seed, "mix");

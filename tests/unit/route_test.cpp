@@ -4,6 +4,7 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
+#include "harness/rows/row_bulk.hpp"
 #include "harness/rows/row_group.hpp"
 #include "harness/rows/undefined_inputs.hpp"
 #include "tests/unit/support.hpp"
@@ -94,6 +95,18 @@ class OpenResults : public Runner {
 
     size_t count = 0;
 };
+
+TEST(SpirV, IsGivenNoDivisorInTheBulkThatCouldLackAQuotient) {
+    const auto [row, overload] =
+        row_case(catalogue(), selected("operators.divide.char4.buffer", Level::Full).at(0));
+    for (const char* route : {"source", "spir-v"}) {
+        const Capabilities device = on_route(modern_device(), {route});
+        Bytes divisors(16 * values_in_block);
+        bulk_source(*row, *overload, {device, Level::Quick, 1})(1, 0, divisors.size(), divisors.data());
+        EXPECT_EQ(std::ranges::count(divisors, 0), 0);
+        EXPECT_EQ(std::ranges::count(divisors, 0xff) == 0, device.route == "spir-v");
+    }
+}
 
 TEST(SpirV, IsGivenNoDivisionWithoutAQuotient) {
     for (const char* route : {"source", "spir-v"}) {
