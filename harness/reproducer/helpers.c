@@ -23,6 +23,9 @@ static cl_int code;
 
 static void leave(int exit_code) {
     fflush(NULL);
+#ifdef NO_FORK
+    if (exit_code == CANNOT_RUN) _exit(2);
+#endif
     _exit(exit_code);
 }
 

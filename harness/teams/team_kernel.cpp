@@ -40,7 +40,7 @@ bool TeamKernel::has_room_for(const Script& script) const {
     // What every device of the profile allows.
     const size_t most_constants = context_.device.embedded ? 4 : 8;
     return constants_ + script.constants <= most_constants && !script.shapes &&
-           !parts_.front().script.shapes &&
+           !parts_.front().script.shapes && (script.turns == 0) == (parts_.front().script.turns == 0) &&
            local_bytes_ + aligned(script.local_bytes) <= local_budget(context_.device);
 }
 

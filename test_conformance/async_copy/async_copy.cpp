@@ -20,6 +20,7 @@ struct Copy {
     Plan (*plan)(size_t room, bool is_to_local, size_t round, Random&);
     std::string gives;
     Requirement requirement{};
+    const char* anchor = "async-copies";
 };
 
 // `n[0]` elements from `n[1]` to `n[2]`: all, one, then any.
@@ -106,12 +107,12 @@ std::vector<Copy> copies_of_some_types() {
         {"async_work_group_copy_2D2D", "buffer",
          text("event_t event = $f(target, n[6], source, n[3], sizeof *source, n[0], n[1], n[4], n[7], 0){}",
               waiting),
-         boxed<false>, "copies the lines and nothing between them", extended},
+         boxed<false>, "copies the lines and nothing between them", extended, "extended-async-copies"},
         {"async_work_group_copy_3D3D", "buffer",
          text("event_t event = $f(target, n[6], source, n[3], sizeof *source, n[0], n[1], n[2], n[4], n[5], "
               "n[7], n[8], 0){}",
               waiting),
-         boxed<true>, "copies the planes and nothing between them", extended},
+         boxed<true>, "copies the planes and nothing between them", extended, "extended-async-copies"},
     };
 }
 
@@ -181,16 +182,14 @@ Piece copy_piece(const Copy& copy, VectorType type, bool is_to_local) {
     };
     const bool is_in_smoke =
         is_to_local && copy.variant == "buffer" && (type.width == 1 || type == VectorType{Type::Float, 4});
-    return {
-        case_id("async_copy", copy.function, type.name() + (is_to_local ? "_local" : "_global"),
-                copy.variant),
-        is_in_smoke ? Level::Smoke : Level::Quick,
-        4,
-        topic({copy.function}, copy.requirement.any_claim.empty() ? "async-copies" : "extended-async-copies",
-              text("{} {}", copy.function, copy.gives)),
-        type.element,
-        write,
-        needs({copy.requirement})};
+    return {case_id("async_copy", copy.function, type.name() + (is_to_local ? "_local" : "_global"),
+                    copy.variant),
+            is_in_smoke ? Level::Smoke : Level::Quick,
+            4,
+            topic({copy.function}, copy.anchor, text("{} {}", copy.function, copy.gives)),
+            type.element,
+            write,
+            needs({copy.requirement})};
 }
 
 Piece prefetch_piece(VectorType type, std::string_view variant) {

@@ -125,6 +125,7 @@ void write_reverse_order(Builder& b) {
             for (const Callback& each : destructors) b.await(each.calls() >= 1, destructor_calls);
             b.expect_to_stay(destructors.back().calls() == 1, destructor_calls);
             for (size_t each = 0; each < destructors.size(); ++each) {
+                b.expect(destructors[each].calls() == 1, destructor_calls);
                 b.expect(destructors[each].object() == buffer, "the object that the callback gets");
                 if (each > 0)
                     b.expect(destructors[each - 1].order() > destructors[each].order(),

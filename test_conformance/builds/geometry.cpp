@@ -209,6 +209,10 @@ void add_ranges(Api& api) {
         .at(Level::Quick);
     api.add(enqueue_range, "range", "largest_work_group", rule,
             [](Builder& b) {
+                const size_t narrowest = std::min(std::ranges::min(b.capabilities().max_item_sizes),
+                                                  b.capabilities().max_group_size);
+                b.assume(group_limit(b, specimen_kernel(b, "tally")) >= narrowest,
+                         "a kernel that can fill the device's largest work-group along some axis");
                 for (unsigned axis = 0; axis < 3; ++axis) {
                     b.scenario([&] {
                         const Value kernel = specimen_kernel(b, "tally");

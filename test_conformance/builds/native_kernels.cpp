@@ -31,9 +31,14 @@ Arguments copying(Builder& b, const Callback& arguments, const Value& from, cons
             objects.empty() ? Value() : list(places)};
 }
 
+Arguments copying_noise(Builder& b, const Value& to, size_t size) {
+    const Value from = b.noise(16);
+    return copying(b, b.callback(), from, to, size);
+}
+
 void add_native_errors(Api& api) {
     api.function(enqueue_native)
-        .valid([](Builder& b) { return copying(b, b.callback(), b.noise(16), b.noise(16), 16); })
+        .valid([](Builder& b) { return copying_noise(b, b.noise(16), 16); })
         .fails(CL_INVALID_VALUE, "null_function", {"user_func", nullptr})
         .fails(CL_INVALID_VALUE, "size_without_arguments", {"args", nullptr})
         .fails(CL_INVALID_VALUE, "arguments_without_size", {"cb_args", 0})
@@ -43,12 +48,12 @@ void add_native_errors(Api& api) {
                {"args_mem_loc", Change::Make([](Builder&, const Named& valid) {
                     return list({place_of(Callback{valid["args"]}.copies_to())});
                 })})
-        .valid([](Builder& b) { return copying(b, b.callback(), b.noise(16), b.buffer(16), 16); })
+        .valid([](Builder& b) { return copying_noise(b, b.buffer(16), 16); })
         .fails(CL_INVALID_VALUE, "count_without_objects", {"mem_list", nullptr})
         .fails(CL_INVALID_VALUE, "count_without_places", {"args_mem_loc", nullptr})
         .fails(CL_INVALID_VALUE, "objects_without_arguments", {{"args", nullptr}, {"cb_args", 0}});
     refuses(api, enqueue_native, CL_INVALID_MEM_OBJECT, "image_for_a_buffer", [](Builder& b) {
-        return copying(b, b.callback(), b.noise(16), small_image(b, CL_MEM_READ_WRITE), 0);
+        return copying_noise(b, small_image(b, CL_MEM_READ_WRITE), 0);
     }).at(Level::Full);
     refuses(api, enqueue_native, CL_INVALID_OPERATION, "no_native_kernels", [](Builder& b) {
         Builder::need(!b.capabilities().abilities.contains("native kernels"),
@@ -71,7 +76,8 @@ void copy_between(Builder& b, cl_mem_flags flags, bool in_sub_buffers, bool list
         return in_sub_buffers ? sub_buffer(b, buffer, origin, size) : buffer;
     };
     const Value target = part(to);
-    const Arguments call = copying(b, b.callback(), part(from), target, size);
+    const Value source = part(from);
+    const Arguments call = copying(b, b.callback(), source, target, size);
     b.overwrites_arguments = true;
     b.call(enqueue_native, call);
     b.overwrites_arguments = false;
@@ -108,7 +114,8 @@ void add_native_kernels(Api& api) {
     api.add(enqueue_native, "buffer", "null_in_the_list", "the list of memory objects may hold NULL",
             [](Builder& b) {
                 const Callback callback = b.callback();
-                b.call(enqueue_native, copying(b, callback, b.variable("cl_mem"), b.buffer(16), 0));
+                const Value to = b.buffer(16);
+                b.call(enqueue_native, copying(b, callback, b.variable("cl_mem"), to, 0));
                 b.call("clFinish", {b.queue()});
                 b.expect(callback.calls() == 1, "the calls of the function");
             })

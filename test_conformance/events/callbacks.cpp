@@ -40,7 +40,8 @@ using Command = Value (*)(Builder& b, const Values& waits);
 constexpr std::array<Command, 4> commands = {
     [](Builder& b, const Values& waits) { return PendingRead(b, b.queue(), waits).event; },
     [](Builder& b, const Values& waits) {
-        return fill_later(b, b.queue(), b.buffer(payload), 1, payload, waits);
+        const Value buffer = b.buffer(payload);
+        return fill_later(b, b.queue(), buffer, 1, payload, waits);
     },
     [](Builder& b, const Values& waits) {
         return b.enqueue("clEnqueueMarkerWithWaitList", {b.queue()}, waits);

@@ -72,7 +72,10 @@ void add_event_errors(Api& api) {
         .fails({CL_INVALID_EVENT, CL_INVALID_OPERATION}, "event_of_finished_command",
                {"event", [](Builder& b) { return finished_command(b, b.queue()); }})
         .fails(CL_INVALID_EVENT, "event_of_pending_command",
-               {"event", [](Builder& b) { return PendingRead(b, b.queue(), {b.user_event()}).event; }});
+               {"event", [](Builder& b) {
+                    const Value gate = b.user_event();
+                    return PendingRead(b, b.queue(), {gate}).event;
+                }});
     api.add(set_status, "CL_INVALID_VALUE", "positive_status", "a user event can only complete or fail",
             [](Builder& b) {
                 const Value event = b.user_event();

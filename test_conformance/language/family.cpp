@@ -16,9 +16,11 @@ constexpr unsigned seeded_draws = 3;
 constexpr unsigned first_edition = 3;
 constexpr size_t least_after_refusal = 16;
 
-// PoCL compiles a kernel anew for each size of group, which would double the time of a run.
-size_t launches_of(const Form& form, const Capabilities& device) {
-    return device.platform == "Portable Computing Language" ? 1 : form.launches.size();
+// PoCL compiles a kernel anew for each size of group, which would double the time of `quick`.
+size_t launches_of(const Form& form, const Context& context) {
+    return context.device.platform == "Portable Computing Language" && context.level < Level::Full
+               ? 1
+               : form.launches.size();
 }
 
 Shape shape_of(const Form& form, size_t step, const Limits& limits) {
@@ -154,7 +156,7 @@ class FamilyGroup : public Group {
         program.run = [drawn, context](Runner& runner) {
             for (size_t member = 0; member < drawn->size(); ++member) {
                 const Form& form = (*drawn)[member];
-                for (size_t step = 0; step < launches_of(form, context.device); ++step) {
+                for (size_t step = 0; step < launches_of(form, context); ++step) {
                     if (context.focus.steps.holds(step)) launch(form, member, step, context, runner);
                 }
             }

@@ -222,6 +222,7 @@ Family refusals(const char* name, const Offences& offences, Level level) {
             .draw = [&offences](Form& form) { write_offence(form, offences[form.index]); },
             .level = level,
             .cases = 2,
+            .cases_for_each_old_one = 2,
             .judge = judge};
 }
 

@@ -136,7 +136,8 @@ std::vector<Form> draw_forms(Builder& b, const Family& family, size_t number) {
     if (family.has_globals) b.need("__opencl_c_program_scope_global_variables");
     if (family.has_images) b.need("images");
     const uint64_t seed = number == 0 ? 0 : b.random.bits();
-    const int language = number % 3 == 2 && !family.has_globals ? 120 : device.language;
+    const int language =
+        (number + 1) % family.cases_for_each_old_one == 0 && !family.has_globals ? 120 : device.language;
     const size_t unit_count = !family.is_linked ? 1 : number == 0 ? 3 : 2 + seed % (Form::most_units - 1);
     // A driver may count each object as an argument. Every full-profile device gets the same program.
     const uint64_t most_constants = std::min<uint64_t>(b.number(CL_DEVICE_MAX_CONSTANT_ARGS), 8);

@@ -285,7 +285,8 @@ std::vector<Query> list_queries() {
         truth(CL_DEVICE_ENDIAN_LITTLE),
         {CL_DEVICE_AVAILABLE, "cl_bool", 100, "is CL_TRUE for a device that runs commands",
          [](Builder& b, const Reply& reply) {
-             expect_working(b, b.queue(), b.buffer(16), 16);
+             const Value buffer = b.buffer(16);
+             expect_working(b, b.queue(), buffer, 16);
              b.expect(reply.value == CL_TRUE, "whether it is available");
          }},
         truth(CL_DEVICE_COMPILER_AVAILABLE),

@@ -131,7 +131,8 @@ class Author {
             family.has_buffer =
                 family.kind->is_shared && (family.kind->is_sub_buffer || random_.one_in(2)) &&
                 (family.kind->flags & ~cl_mem_flags{CL_MEM_SVM_FINE_GRAIN_BUFFER}) == CL_MEM_READ_WRITE;
-            family.bytes = (is_large ? 128 << 10 : 512) + random_.below(2) * random_.below(1500);
+            const size_t is_odd_sized = random_.below(2);
+            family.bytes = (is_large ? 128 << 10 : 512) + is_odd_sized * random_.below(1500);
             family.format = format;
             family.extent = {4 + random_.below(20), 1 + random_.below(6), 1 + random_.below(4)};
             family.seed = random_.bits();

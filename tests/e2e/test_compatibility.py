@@ -28,6 +28,7 @@ def test_every_case_id_stays(clcheck):
 @pytest.mark.parametrize("edition, count, digest", [
     (1, 146041, "56dc48b720150d9d55d3ed34b5b4de2c67619dc10b0ff36d47e279baf8a0eb57"),
     (2, 165806, "2f0392e5a3009a7c17edd6423ba044ac8e6a7aad175dfe49ccf3f6350849e5f1"),
+    (3, 169020, "0e4624601cebece90d1a504c8c09a63ea4fddcd53e6be924854e599034b2ca7e"),
 ])
 def test_released_edition_keeps_its_cases(clcheck, edition, count, digest):
     """A new case gets a later edition. These numbers never change."""
