@@ -132,6 +132,12 @@ Clues clues_in_effect(const Result& result, Clues clues, const std::string& came
     const std::string peculiar = peculiar_object_of(result);
     const std::string circumstance = circumstance_of(result);
     const std::string fault = text("{} {}", came_back, circumstance);
+    if (suite == "sequences") {
+        // Its function is only a kind of sequence. Before it is reduced, only a last command that it names
+        // tells.
+        clues.marks = {situation.starts_with("then_") ? text("{} {}", situation, fault) : result.id};
+        return clues;
+    }
     if (came_back.starts_with("the first content")) {
         // The function under test was not to touch these bytes, and may not have been called yet.
         clues = {
@@ -143,8 +149,8 @@ Clues clues_in_effect(const Result& result, Clues clues, const std::string& came
     }
     if (!circumstance.empty()) clues.fault += ", " + circumstance;
     if (peculiar.empty() || circumstance == "from another layer") return clues;
-    // All commands lay an image out in the same way, but each finds a sub-buffer's origin for itself.
-    const bool is_shared = suite == "image_objects" && peculiar != "a sub-buffer";
+    // All commands lay an image out in the same way, but each finds a sub-buffer or a layer for itself.
+    const bool is_shared = suite == "image_objects" && peculiar != "a sub-buffer" && peculiar != "a 1D array";
     const bool is_of_bytes = came_back.starts_with("the first content") || came_back.starts_with("what was");
     clues.peculiarity = peculiar;
     if (suite != "images") clues.wider_mark = clues.marks.front();

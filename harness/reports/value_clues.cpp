@@ -35,7 +35,9 @@ std::string fault_in(const Mismatch& mismatch) {
     if (RE2::FullMatch(actual, nan)) return "gives NaN where a number is due";
     if (RE2::FullMatch(allowed, zero) && RE2::FullMatch(actual, zero))
         return "gives a zero of the wrong sign";
-    if (RE2::FullMatch(actual, infinite)) return "gives an infinity that is not due";
+    if (RE2::FullMatch(actual, infinite))
+        return RE2::FullMatch(allowed, infinite) ? "gives an infinity of the wrong sign"
+                                                 : "gives an infinity that is not due";
     if (mismatch.ulps > 0 && mismatch.ulps < most_inaccurate_ulps) return "is less accurate than is allowed";
     return std::string(other_value);
 }
