@@ -55,9 +55,9 @@ The page lists what goes wrong in a *valid* program. The other entries, which it
 that a driver does not detect, or detects with another code. Each item states the rule, with a function
 or an anchor of the specification, and then what the driver does.
 
-The entries of NVIDIA's driver and of PoCL 5.0 rest on clcheck's own runs, and their reproducers have not
-all been run there. The suites of optional features have not run on PoCL 5.0. Oclgrind's list is complete
-for the level `smoke` only.
+The entries of PoCL 5.0, and those of NVIDIA's driver that come only now and then, rest on clcheck's own
+runs and have no reproducer that was run there. The suites of optional features have not run on PoCL 5.0.
+Oclgrind's list is complete for the level `smoke` only.
 """
 
 
@@ -68,6 +68,16 @@ def bugs_of(driver: str, of_compiler: bool) -> list[dict[str, Any]]:
         if owner == driver and (file.stem[len(owner) + 1:] in COMPILER_PARTS) == of_compiler:
             bugs += json.loads(file.read_text(encoding="utf-8"))["bugs"]
     return bugs
+
+
+def not_yet_told(bugs: list[dict[str, Any]], told: set[str]) -> list[dict[str, Any]]:
+    """Entries with one reason are one bug, which the first of them stands for. Adds their reasons to `told`."""
+    first: dict[str, dict[str, Any]] = {}
+    for bug in bugs:
+        if bug["reason"] not in told:
+            first.setdefault(bug["reason"], bug)
+    told.update(first)
+    return list(first.values())
 
 
 def describe(bug: dict[str, Any]) -> str:
@@ -83,8 +93,9 @@ def is_of_a_misuse(bug: dict[str, Any]) -> bool:
 def main() -> None:
     of_compiler = sys.argv[1:] != ["runtime"]
     print(COMPILERS if of_compiler else RUNTIMES, end="")
+    told: dict[str, set[str]] = {}
     for driver, title in DRIVERS.items():
-        bugs = bugs_of(driver, of_compiler)
+        bugs = not_yet_told(bugs_of(driver, of_compiler), told.setdefault(driver.split("-")[0], set()))
         print(f"\n## {title}\n")
         if of_compiler:
             print("| Bug | CTS |\n|---|---|")
