@@ -253,13 +253,15 @@ void work_items_in_unit(Form& form) {
         return probe_unit(form, home, "a built-in", "count", "return popcount(x) + (uint)fabs(-(float)x);", x,
                           std::popcount<unsigned>(x) + x);
     }
-    // Each work-item reads what its neighbour wrote. The function may be a kernel.
+    // Each work-item reads what its neighbour wrote, and clears its own place, or a later launch could find
+    // the right value there without a barrier. The function may be a kernel.
     const std::string head = text("{}void $pass(local uint* tile, global uint* out, uint x)",
                                   form.index % 3 == 1 ? "" : "kernel ");
     form.units[home] += text(
         "{} {{\n    const size_t next = (get_local_id(0) + {}) % get_local_size(0);\n"
         "    tile[get_local_id(0)] = x + get_local_id(0);\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    *out = tile[next] - next;\n}}\n",
+        "    *out = tile[next] - next;\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    ((volatile local uint*)tile)[get_local_id(0)] = 0;\n}}\n",
         head, form.random.between(1, 3));
     form.units[0] += head + ";\n";
     form.outermost += "local uint $tile[4];\n";
