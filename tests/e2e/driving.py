@@ -34,6 +34,13 @@ def wrong_lane(*cases, **details):
     return rewrite(r"const uchar4 r = popcount\(\w+\)", r"\0 + (uchar4)(0, 0, 1, 0)", *cases, **details)
 
 
+def wrong_value(inputs, allowed, actual):
+    """A result for `Clcheck.stored`."""
+    return {"status": "Fail", "reason": "1 of 9 values wrong", "cause": "gives wrong results", "values": 9, "wrong": 1,
+            "mismatches": [{"inputs": inputs, "lane": 0, "allowed": allowed, "actual": actual, "step": 0, "item": 0,
+                            "lanes": [inputs]}]}
+
+
 def pinned_driver(folder, cache):
     """The variables that pin the device: PoCL where it is installed, unless the caller has chosen a driver.
 

@@ -4,13 +4,7 @@ import re
 import shlex
 from xml.etree import ElementTree
 
-from driving import PAIR, QUAD, SCALAR, TRIO, fault, rewrite, wrong_lane
-
-
-def wrong(inputs, allowed, actual):
-    return {"status": "Fail", "reason": "1 of 9 values wrong", "cause": "gives wrong results", "values": 9, "wrong": 1,
-            "mismatches": [{"inputs": inputs, "lane": 0, "allowed": allowed, "actual": actual, "step": 0, "item": 0,
-                            "lanes": [inputs]}]}
+from driving import PAIR, QUAD, SCALAR, TRIO, fault, rewrite, wrong_lane, wrong_value
 
 
 def crash(function, frame):
@@ -20,11 +14,12 @@ def crash(function, frame):
 
 
 def test_one_bug_is_one_cause_and_the_worst_comes_first(clcheck):
-    results = {f"conversions.convert_{target}_sat{mode}.double.buffer": wrong("nan (0x7ff8)", "0", "-128 (0x80)")
+    results = {f"conversions.convert_{target}_sat{mode}.double.buffer": wrong_value("nan (0x7ff8)", "0", "-128 (0x80)")
                for target in ("char", "uint4") for mode in ("", "_rte", "_rtn")}
-    results |= {"math.fract.float.buffer": wrong("-0", "-0", "0"),
-                "math.fract.double.literal": wrong("-inf", "-0", "0"),
-                "math.fract.half.buffer": wrong("nan", "any NaN", "0.9995"),
+    results |= {"math.fract.float.buffer": wrong_value("-0", "-0", "0"),
+                "math.fract.double.buffer": wrong_value("-inf", "-0", "0"),
+                "math.fract.double.literal": wrong_value("-inf", "-0", "0"),
+                "math.fract.half.buffer": wrong_value("nan", "any NaN", "0.9995"),
                 "buffers.clEnqueueReadBuffer.sub_buffer.mixed_shapes": crash("clEnqueueReadBuffer", "find_parent"),
                 "buffers.clEnqueueMapBuffer.sub_buffer.mixed_shapes": crash("clEnqueueMapBuffer", "find_parent"),
                 "math.sin.float.buffer": {"status": "Warn", "reason": "doubtful"}, "math.cos.float.buffer": "Pass",
@@ -32,13 +27,13 @@ def test_one_bug_is_one_cause_and_the_worst_comes_first(clcheck):
     report = clcheck.report(clcheck.stored(results))
     summary = (report.out / "summary.md").read_text()
     rows = [line.split(" | ") for line in summary.replace("\\", "").splitlines() if line.endswith("` |")]
-    assert [int(row[2]) for row in rows] == [2, 6, 2, 1]
+    assert [int(row[2]) for row in rows] == [2, 6, 3, 1]
     titles = [row[1] for row in rows]
     assert "find_parent" in titles[0] and titles[1] == "saturating conversions: NaN becomes the top bit, where 0 is due"
     assert {each.get("message") for each in ElementTree.parse(report.out / "junit.xml").findall("*/testcase/*")
             if each.tag in ("failure", "error")} == set(titles)
     assert sorted(titles, key=report.stdout.index) == titles
-    assert "1 passed, 11 failed (4 causes), 1 known failure, 1 warning" in summary
+    assert "1 passed, 12 failed (4 causes), 1 known failure, 1 warning" in summary
 
 
 def test_rerun_and_reproducer_show_the_failure_that_they_stand_with(clcheck):

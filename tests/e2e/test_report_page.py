@@ -2,22 +2,17 @@
 
 import pytest
 from browser import in_browser
-from driving import QUAD, TRIO, wrong_lane
+from driving import QUAD, TRIO, wrong_lane, wrong_value
 
 CASES = "texts('#cases summary .id')"
 FAILING = "math.zeta.double.buffer"
 
 
-def wrong(inputs, allowed, actual):
-    return {"status": "Fail", "reason": "1 of 9 values wrong", "cause": "gives wrong results", "values": 9, "wrong": 1,
-            "mismatches": [{"inputs": inputs, "lane": 0, "allowed": allowed, "actual": actual, "step": 0, "item": 0,
-                            "lanes": [inputs]}]}
-
-
 @pytest.fixture
 def out(clcheck):
     results = {f"math.f{index:03}.{kind}.buffer": "Pass" for index in range(200) for kind in ("float", "int")}
-    results |= {FAILING: wrong("-0", "-0", "0"), "common.step.float.buffer": wrong("nan", "1", "-2147483648"),
+    results |= {FAILING: wrong_value("-0", "-0", "0"),
+                "common.step.float.buffer": wrong_value("nan", "1", "-2147483648"),
                 "math.f000.half.buffer": {"status": "Skip", "reason": "needs cl_khr_fp16"},
                 "atomics.add.half.buffer": {"status": "Skip", "reason": "needs cl_khr_fp16; needs atomics"}}
     return clcheck.report(clcheck.stored(results)).out
