@@ -24,7 +24,7 @@ static cl_int code;
 static void leave(int exit_code) {
     fflush(NULL);
 #ifdef NO_FORK
-    if (exit_code == CANNOT_RUN) _exit(2);
+    if (exit_code != FAULTY) _exit(exit_code == CORRECT ? 0 : 2);
 #endif
     _exit(exit_code);
 }
