@@ -58,6 +58,9 @@ or an anchor of the specification, and then what the driver does.
 The entries of PoCL 5.0, and those of NVIDIA's driver that come only now and then, rest on clcheck's own
 runs and have no reproducer that was run there. The suites of optional features have not run on PoCL 5.0.
 Oclgrind's list is complete for the level `smoke` only.
+
+A race cannot be reduced, so no entry covers it. On rusticl, an unmap in `sequences.host_threads` is refused
+in rare runs, which is a `Flake`. Use [`--flakes`](gate.md#skips-and-flakes) to let such a case pass the gate.
 """
 
 
