@@ -13,6 +13,12 @@
 namespace clcheck {
 namespace {
 
+// That of the innermost frame. Empty if it has no name.
+std::string function_in(const std::vector<std::string>& frames) {
+    if (frames.empty() || frames.front().find(" (") == std::string::npos) return {};
+    return frames.front().substr(0, frames.front().find_first_of(" ("));
+}
+
 // Of a program that did not build, or did not run to its end.
 Clues clues_in_program_failure(const Result& result) {
     const std::string_view suite = parts_of(result.id)[0];
@@ -65,8 +71,7 @@ std::string place_of(const Result& result) {
     // Whatever runs a kernel is the same for all kernels.
     if (!result.stack.empty() && result.stack.front() == "generated code") return {};
     std::vector<std::string> frames = own_frames_of(result);
-    const bool has_name = !frames.empty() && frames.front().find(" (") != std::string::npos;
-    frames.resize(std::min<size_t>(frames.size(), has_name ? 1 : 2));
+    frames.resize(std::min<size_t>(frames.size(), function_in(frames).empty() ? 2 : 1));
     return join(frames, " ");
 }
 
@@ -88,9 +93,8 @@ Clues clues_in(const Result& result) {
         return {{result.cause}, "", result.cause};
     if (!result.is_host_case && result.phase.empty()) return clues_in_values(result);
     Clues clues = result.is_host_case ? clues_in_calls(result) : clues_in_program_failure(result);
-    const std::vector<std::string> frames = own_frames_of(result);
-    if (!frames.empty() && frames.front().find(" (") != std::string::npos)
-        clues.fault += ", in " + frames.front().substr(0, frames.front().find_first_of(" ("));
+    if (const std::string function = function_in(own_frames_of(result)); !function.empty())
+        clues.fault += ", in " + function;
     return clues;
 }
 
